@@ -1,0 +1,36 @@
+"""Classifiers for imbalanced data, and a harness that compares them.
+
+The names below are the public interface. Submodules are internal and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from uscboost.ensemble.adaboost import AdaBoostClassifier as AdaBoostClassifier
+    from uscboost.ensemble.adacost import AdaCostClassifier as AdaCostClassifier
+    from uscboost.ensemble.rusboost import RUSBoostClassifier as RUSBoostClassifier
+    from uscboost.ensemble.uscboost import USCBoostClassifier as USCBoostClassifier
+    from uscboost.trees.classifiers import C45Classifier as C45Classifier
+    from uscboost.trees.classifiers import CARTClassifier as CARTClassifier
+
+# Imported on first use, so that `uscboost --help` does not wait for scikit-learn and numba.
+_HOMES = {
+    "AdaBoostClassifier": "ensemble.adaboost",
+    "AdaCostClassifier": "ensemble.adacost",
+    "C45Classifier": "trees.classifiers",
+    "CARTClassifier": "trees.classifiers",
+    "RUSBoostClassifier": "ensemble.rusboost",
+    "USCBoostClassifier": "ensemble.uscboost",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'uscboost' has no attribute {name!r}")
+    return getattr(import_module(f"uscboost.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""From files to datasets, and from a training fold to numbers."""

@@ -1,0 +1,148 @@
+"""Turn a table into numbers, by rules learned from training rows alone."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from uscboost.arrays import Array
+
+MAX_INDICATORS = 100  # for one column; its rarer categories share one more
+
+
+@dataclass(frozen=True)
+class Nominal:
+    """What training showed of a nominal column."""
+
+    categories: pd.Index
+    indicator: Array  # the one-hot column of each category and, last, of a missing value; or -1
+
+    @classmethod
+    def learn(cls, column: pd.Series, trust_declared: bool) -> "Nominal":
+        values = pd.Categorical(column)
+        counts = np.bincount(values.codes + np.int64(1), minlength=len(values.categories) + 1)
+        n_missing, counts, categories = counts[0], counts[1:], values.categories
+        if not trust_declared:
+            categories, counts = categories[counts > 0], counts[counts > 0]
+        common = np.sort(np.argsort(-counts, kind="stable")[:MAX_INDICATORS])
+        indicator = np.full(len(categories) + 1, len(common))
+        indicator[common] = np.arange(len(common))
+        indicator[-1] = len(common) + (len(categories) > len(common)) if n_missing else -1
+        return cls(categories, indicator)
+
+    def codes(self, column: pd.Series) -> Array:
+        """Category numbers. One that training did not see counts as missing."""
+        values = pd.Categorical(column)
+        known = np.append(self.categories.get_indexer(values.categories), -1)
+        return np.asarray(np.where(known < 0, np.nan, known)[values.codes])
+
+
+@dataclass(frozen=True)
+class Schema:
+    """Which columns of a table are nominal, and their categories."""
+
+    n_columns: int
+    nominal: dict[int, Nominal] = field(default_factory=dict)
+
+    @classmethod
+    def learn(cls, frame: pd.DataFrame, trust_declared: bool = True) -> "Schema":
+        """Text and category columns are nominal.
+
+        Without `trust_declared`, a category that a dtype lists but no row holds is dropped: in
+        cross-validation it could have come from the test fold.
+        """
+        nominal = {
+            position: Nominal.learn(frame.iloc[:, position], trust_declared)
+            for position, dtype in enumerate(frame.dtypes)
+            if dtype.kind not in "biufc" and _is_nominal(frame.iloc[:, position])
+        }
+        return cls(frame.shape[1], nominal)
+
+    def encode(self, frame: pd.DataFrame) -> "Table":
+        if all(dtype.kind in "biuf" for dtype in frame.dtypes) and not self.nominal:
+            return Table(as_float32(frame.to_numpy(na_value=np.nan), frame.columns), self)
+        values = np.empty(frame.shape)
+        for position, (name, column) in enumerate(frame.items()):
+            if position in self.nominal:
+                values[:, position] = self.nominal[position].codes(column)
+                continue
+            try:
+                values[:, position] = column.to_numpy(np.float64, na_value=np.nan)
+            except (TypeError, ValueError) as error:
+                raise ValueError(f"Column {name!r} must hold numbers: {error}") from error
+        return Table(as_float32(values, frame.columns), self)
+
+    @cached_property
+    def n_categories(self) -> Array:
+        """For each column; 0 for a numeric one."""
+        counts = np.zeros(self.n_columns, np.int64)
+        for position, nominal in self.nominal.items():
+            counts[position] = max(len(nominal.categories), 1)
+        return counts
+
+    @cached_property
+    def sources(self) -> Array:
+        """For each one-hot column, the table column that it comes from."""
+        widths = np.ones(self.n_columns, np.int64)
+        for position, nominal in self.nominal.items():
+            widths[position] = nominal.indicator.max() + 1
+        return np.repeat(np.arange(self.n_columns), widths)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Encoded rows. Our estimators accept one as X, so a fold is encoded once for all of them."""
+
+    values: Array  # float32; a nominal column holds category numbers
+    schema: Schema
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.values.shape
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, rows: Any) -> "Table":
+        return Table(self.values[rows], self.schema)
+
+    @cached_property
+    def one_hot(self) -> Array:
+        """The values with each nominal column spread over indicators."""
+        if not self.schema.nominal:
+            return self.values
+        out = np.zeros((len(self), len(self.schema.sources)), np.float32)
+        starts = np.searchsorted(self.schema.sources, np.arange(self.schema.n_columns))
+        for position, start in enumerate(starts):
+            column = self.values[:, position]
+            if nominal := self.schema.nominal.get(position):
+                indicator = nominal.indicator[np.where(np.isnan(column), -1, column).astype(int)]
+                rows = np.flatnonzero(indicator >= 0)
+                out[rows, start + indicator[rows]] = 1.0
+            else:
+                out[:, start] = column
+        return out
+
+
+def as_float32(values: Array, names: Any = None) -> Array:
+    """The form that trees take, as in scikit-learn. NaN is allowed and infinity is not."""
+    with np.errstate(over="ignore"):
+        values = np.ascontiguousarray(values, np.float32)
+    if (infinite := np.isinf(values)).any():
+        position = int(infinite.any(axis=0).argmax())
+        name = position if names is None else names[position]
+        raise ValueError(f"Column {name!r} holds infinity or a value too large for float32.")
+    return values
+
+
+def _is_nominal(column: pd.Series) -> bool:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return True
+    if column.dtype.kind in "mM":
+        raise ValueError(
+            f"Column {column.name!r} holds dates or times. Make it numeric or drop it."
+        )
+    numeric = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty")
+    return pd.api.types.infer_dtype(column) not in numeric

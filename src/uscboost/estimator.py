@@ -1,0 +1,154 @@
+"""What every classifier here shares: checking its arguments and reading X, y and weights."""
+
+from collections.abc import Callable, Mapping
+from numbers import Integral, Real
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import check_array, check_random_state, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
+
+from uscboost.arrays import Array
+from uscboost.data.encoding import Schema, Table, as_float32
+
+
+class Rule(NamedTuple):
+    """The values that a constructor argument may take."""
+
+    wanted: str
+    accepts: Callable[[Any], bool]
+
+    def __or__(self, other: "Rule") -> "Rule":
+        return Rule(
+            f"{self.wanted} or {other.wanted}",
+            lambda value: self.accepts(value) or other.accepts(value),
+        )
+
+
+def one_of(*choices: object) -> Rule:
+    def accepts(value: Any) -> bool:
+        return any(isinstance(value, type(choice)) and value == choice for choice in choices)
+
+    return Rule(" or ".join(map(repr, choices)), accepts)
+
+
+def number(wanted: str, accepts: Callable[[Any], bool], kind: type = Real) -> Rule:
+    return Rule(
+        wanted, lambda value: isinstance(value, kind) and type(value) is not bool and accepts(value)
+    )
+
+
+COUNT = number("a whole number of at least 1", lambda value: value >= 1, Integral)
+POSITIVE = number("a number above 0", lambda value: 0 < value < np.inf)
+UNIT = number("a number in [0, 1]", lambda value: 0 <= value <= 1)
+SHARE = number("a number in (0, 1]", lambda value: 0 < value <= 1)
+THREADS = number("a whole number other than 0", lambda value: value != 0, Integral) | one_of(None)
+
+
+class TableClassifier(ClassifierMixin, BaseEstimator):
+    """A classifier for arrays and DataFrames, with missing values and nominal columns."""
+
+    _rules: ClassVar[Mapping[str, Rule]] = {}
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _check_arguments(self) -> None:
+        for name, rule in self._rules.items():
+            if not rule.accepts(value := getattr(self, name)):
+                raise ValueError(f"{name} must be {rule.wanted}, not {value!r}.")
+
+    def _read_training(self, X: Any, y: Any, sample_weight: Any) -> tuple[Table, Array, Array]:
+        """Set `classes_`. Return the rows of positive weight with their labels and weights."""
+        self._check_arguments()
+        if y is None:
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None"
+            )
+        table = self._read_table(X, learn=True)
+        self.classes_, labels = _number_classes(y)
+        if len(labels) != len(table):
+            raise ValueError(
+                f"X and y have inconsistent numbers of samples: {len(table)} and {len(labels)}."
+            )
+        if sample_weight is None:
+            return table, labels, np.ones(len(labels))
+        weights = _read_weights(sample_weight, len(labels))
+        kept = weights > 0
+        return (
+            (table, labels, weights) if kept.all() else (table[kept], labels[kept], weights[kept])
+        )
+
+    def _read_table(self, X: Any, learn: bool = False) -> Table:
+        if not learn and not hasattr(self, "_schema"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        if isinstance(X, Table) or (type(X) is np.ndarray and _is_plain(X)):
+            # On small data scikit-learn's checks would cost as much as the fit.
+            named = hasattr(self, "feature_names_in_")
+            if learn and not named:
+                self.n_features_in_ = X.shape[1]
+            elif named or X.shape[1] != self.n_features_in_:
+                validate_data(self, X, reset=learn, skip_check_array=True)
+        elif isinstance(X, pd.DataFrame) and X.size:
+            validate_data(self, X, reset=learn, skip_check_array=True)
+        elif not learn and self._schema.nominal:
+            X = validate_data(self, X, reset=False, dtype=object, ensure_all_finite=False)
+        else:
+            X = validate_data(self, X, reset=learn, dtype=np.float32, ensure_all_finite="allow-nan")
+        if learn:
+            self._schema: Schema = _schema_of(X)
+        if isinstance(X, Table):
+            return X
+        if isinstance(X, pd.DataFrame) or self._schema.nominal:
+            return self._schema.encode(pd.DataFrame(X))
+        return Table(as_float32(X), self._schema)
+
+
+def generator(random_state: Any) -> np.random.Generator:
+    """A generator from whatever scikit-learn accepts as `random_state`."""
+    if not isinstance(random_state, Integral | np.random.Generator):
+        random_state = check_random_state(random_state).randint(2**31 - 1)
+    return np.random.default_rng(random_state)
+
+
+def _is_plain(X: Array) -> bool:
+    return X.ndim == 2 and X.size > 0 and X.dtype.kind in "biuf"
+
+
+def _schema_of(X: Any) -> Schema:
+    if isinstance(X, Table):
+        return X.schema
+    return Schema.learn(X) if isinstance(X, pd.DataFrame) else Schema(X.shape[1])
+
+
+def _number_classes(y: Any) -> tuple[Array, Array]:
+    if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "biuU"):
+        y = np.asarray(y) if isinstance(y, pd.Series) else column_or_1d(y, warn=True)
+        if pd.isna(y).any():
+            raise ValueError("Input y contains NaN: every row needs a label.")
+        check_classification_targets(y)
+    labels, classes = pd.factorize(y, sort=True) if y.dtype == object else (None, np.unique(y))
+    return classes, np.searchsorted(classes, y) if labels is None else labels
+
+
+def _read_weights(sample_weight: Any, n_rows: int) -> Array:
+    if isinstance(sample_weight, Real):
+        sample_weight = np.full(n_rows, sample_weight)
+    weights: Array = check_array(
+        sample_weight, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
+    )
+    if weights.shape != (n_rows,):
+        raise ValueError(f"sample_weight has shape {weights.shape}, but X has {n_rows} rows.")
+    if weights.min() < 0:
+        raise ValueError("Negative values in sample_weight are not allowed.")
+    if not weights.any():
+        raise ValueError("sample_weight is all zero: at least one weight must be positive.")
+    # By a power of two, which is exact: sums can no longer overflow.
+    scaled: Array = np.ldexp(weights, -np.frexp(weights.max())[1])
+    return scaled

@@ -1,0 +1,1 @@
+"""CART and C4.5, compiled with numba."""

@@ -1,0 +1,186 @@
+"""CART and C4.5 as scikit-learn classifiers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from joblib import effective_n_jobs
+from scipy.special import entr
+from sklearn.utils.validation import check_is_fitted
+
+from uscboost.arrays import Array
+from uscboost.data.encoding import Table
+from uscboost.estimator import (
+    COUNT,
+    POSITIVE,
+    THREADS,
+    Rule,
+    TableClassifier,
+    generator,
+    number,
+    one_of,
+)
+from uscboost.trees.c45 import grow_c45
+from uscboost.trees.cart import grow_cart
+from uscboost.trees.ranking import Ranked, rank
+from uscboost.trees.structure import Tree
+
+_UNLIMITED = 2**31
+
+
+class TreeClassifier(TableClassifier, ABC):
+    """A tree. Ensembles call `_rank` and `_grow` themselves, to check and sort their data once."""
+
+    max_depth: int | None
+    random_state: Any
+    tree_: Tree
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Grow the tree. Rows of weight 0 are left out."""
+        table, labels, weights = self._read_training(X, y, sample_weight)
+        ranked = self._rank(self._matrix(table), labels, len(self.classes_))
+        seed = int(generator(self.random_state).integers(2**31))
+        self.tree_ = self._grow(ranked, table.schema.n_categories, weights, seed)
+        return self
+
+    def predict_proba(self, X: Any) -> Array:
+        """Each class's share of the training weight in the row's leaf."""
+        table = self._read_table(X)
+        return self.tree_.predict_proba(self._matrix(table))
+
+    def predict(self, X: Any) -> Array:
+        """The heaviest class in the row's leaf; the first in `classes_` on a tie."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def get_n_leaves(self) -> int:
+        """The number of leaves, empty ones included."""
+        check_is_fitted(self)
+        return self.tree_.n_leaves()
+
+    @property
+    def _depth_limit(self) -> int:
+        return min(int(self.max_depth or _UNLIMITED), _UNLIMITED)
+
+    @abstractmethod
+    def _matrix(self, table: Table) -> Array:
+        """The form in which this tree takes nominal columns."""
+
+    @abstractmethod
+    def _rank(self, matrix: Array, labels: Array, n_classes: int) -> Ranked: ...
+
+    @abstractmethod
+    def _grow(self, ranked: Ranked, n_categories: Array, weights: Array, seed: int) -> Tree: ...
+
+
+class CARTClassifier(TreeClassifier):
+    """A binary tree with exact Gini splits, which are those of scikit-learn's tree.
+
+    Text and category columns of a DataFrame are one-hot encoded. Missing values go to the side
+    that suits them best.
+
+    Parameters
+    ----------
+    max_depth : int or None
+    random_state : int, RandomState or None
+        Chooses among features that split equally well.
+    n_jobs : int or None
+        Threads, used on large inputs only. The tree does not depend on it.
+
+    Examples
+    --------
+    >>> CARTClassifier().fit([[1], [2], [8]], ["low", "low", "high"]).predict([[4], [6]]).tolist()
+    ['low', 'high']
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {"max_depth": COUNT | one_of(None), "n_jobs": THREADS}
+
+    def __init__(
+        self, max_depth: int | None = None, *, random_state: Any = None, n_jobs: int | None = None
+    ) -> None:
+        self.max_depth = max_depth
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each column's share of the Gini impurity removed."""
+        check_is_fitted(self)
+        sources = self._schema.sources
+        shares = self.tree_.importances(len(sources), lambda p: (p * (1 - p)).sum(axis=1))
+        return np.bincount(sources, shares, self.n_features_in_)
+
+    @property
+    def _threads(self) -> int:
+        return 1 if self.n_jobs is None else int(effective_n_jobs(self.n_jobs))
+
+    def _matrix(self, table: Table) -> Array:
+        return table.one_hot
+
+    def _rank(self, matrix: Array, labels: Array, n_classes: int) -> Ranked:
+        return rank(matrix, labels, n_classes, merge_runs=True, threads=self._threads)
+
+    def _grow(self, ranked: Ranked, n_categories: Array, weights: Array, seed: int) -> Tree:
+        return grow_cart(ranked, weights, self._depth_limit, seed, self._threads)
+
+
+class C45Classifier(TreeClassifier):
+    """Quinlan's C4.5, release 8, which grows the trees of Weka's J48.
+
+    Text and category columns of a DataFrame are split one branch a category. A row with a missing
+    value goes down every branch. Weights are scaled to sum to the number of rows.
+
+    Parameters
+    ----------
+    max_depth : int or None
+    min_leaf_weight : float
+        At least two branches of a split must weigh this much (J48's -M).
+    confidence : float in (0, 0.5] or None
+        Lower prunes more (J48's -C). None does not prune (J48's -U).
+    random_state : ignored
+        C4.5 draws nothing. The argument lets it stand in for any other tree.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"sky": ["sun", "rain", "fog"] * 4})
+    >>> C45Classifier().fit(X, ["go", "stay", "stay"] * 4).get_n_leaves()
+    3
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {
+        "max_depth": COUNT | one_of(None),
+        "min_leaf_weight": POSITIVE,
+        "confidence": number("a number in (0, 0.5]", lambda value: 0 < value <= 0.5) | one_of(None),
+    }
+
+    def __init__(
+        self,
+        max_depth: int | None = None,
+        *,
+        min_leaf_weight: float = 2.0,
+        confidence: float | None = 0.25,
+        random_state: Any = None,
+    ) -> None:
+        self.max_depth = max_depth
+        self.min_leaf_weight = min_leaf_weight
+        self.confidence = confidence
+        self.random_state = random_state
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each column's share of the entropy removed."""
+        check_is_fitted(self)
+        return self.tree_.importances(self.n_features_in_, lambda p: entr(p).sum(axis=1))
+
+    def _matrix(self, table: Table) -> Array:
+        return table.values
+
+    def _rank(self, matrix: Array, labels: Array, n_classes: int) -> Ranked:
+        return rank(matrix, labels, n_classes, merge_runs=False)
+
+    def _grow(self, ranked: Ranked, n_categories: Array, weights: Array, seed: int) -> Tree:
+        min_leaf = float(self.min_leaf_weight)
+        confidence = None if self.confidence is None else float(self.confidence)
+        return grow_c45(ranked, n_categories, weights, self._depth_limit, min_leaf, confidence)
