@@ -1,0 +1,1 @@
+"""Summaries, statistics and claims: frames in, frames out."""

@@ -1,0 +1,1 @@
+"""Plan fits, run them and store what they measured."""

@@ -1,0 +1,1 @@
+"""One boosting loop, its samplers and the methods built on them."""

@@ -1,0 +1,134 @@
+"""The boosting loop. A method is a choice of sample, vote and cost."""
+
+import math
+import warnings
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from uscboost.arrays import Array
+from uscboost.ensemble.base import VotingEnsemble
+from uscboost.ensemble.learners import Learner, Sample, Training
+from uscboost.estimator import UNIT, one_of
+from uscboost.trees.jit import kernel
+
+# Given the weights and the last tree's votes (None in round 1), choose this round's rows.
+Sampler = Callable[[Array, Array | None], Sample]
+
+COST_RULES = {
+    "minority_cost": UNIT,
+    "majority_cost": UNIT | one_of("inverse"),
+    "step": one_of("error", "fan"),
+}
+_PERFECT = 1e-10
+_ROUNDING = 1e-12  # after an update the last tree's error is 1/2, give or take this
+_SMALLEST_WEIGHT = 1e-300  # a weight of exactly 0 could never recover
+
+
+class Update(NamedTuple):
+    """How a round is scored and the weights are moved."""
+
+    costs: tuple[float, float] | None = None  # (minority, majority)
+    step: str = "error"
+    error_on: str = "all"
+
+
+def class_costs(minority: float, majority: float | str, training: Training) -> tuple[float, float]:
+    if majority == "inverse":
+        majority = min(1.0, len(training.minority) / len(training.majority))
+    return float(minority), float(majority)
+
+
+class Booster(VotingEnsemble):
+    """By default AdaBoost: every round takes all rows, and there are no costs."""
+
+    def _sampler(self, training: Training, rng: np.random.Generator) -> Sampler | None:
+        return None
+
+    def _update(self, training: Training) -> Update:
+        return Update()
+
+    def _first_weights(self, training: Training, weights: Array) -> Array:
+        return weights
+
+    def _fit_members(self, learner: Learner, weights: Array) -> tuple[list[Any], list[float]]:
+        training = learner.training
+        sampler, update = self._sampler(training, learner.rng), self._update(training)
+        betas = _betas(update.costs)
+        weights = self._first_weights(training, weights)
+        weights = np.maximum(weights / weights.sum(), _SMALLEST_WEIGHT)
+        members: list[Any] = []
+        alphas: list[float] = []
+        first = votes = None
+        for _ in range(self.n_estimators):
+            sample = sampler(weights, votes) if sampler else Sample(None, weights)
+            member = learner.fit(sample)
+            first = member if first is None else first
+            votes = learner.votes(member, self._soft_votes)
+            if update.error_on == "sample":
+                error, edge = _score(*_sample_votes(training, sample, votes), betas)
+            else:
+                error, edge = _score(weights, training.signs, votes, betas)
+            perfect = error <= _PERFECT
+            alpha = _alpha((1.0 - edge) / 2.0 if update.step == "fan" and not perfect else error)
+            if alpha > _ROUNDING:
+                members.append(member)
+                alphas.append(alpha)
+                if perfect:
+                    break
+                weights = _reweigh(weights, training.signs, votes, betas, alpha)
+            elif sampler is None:  # the next round would fit the same rows with the same weights
+                break
+        if not members:
+            message = "No boosting round earned a positive weight; the first tree is kept alone."
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+            return [first], [1.0]
+        return members, alphas
+
+
+def _alpha(error: float) -> float:
+    error = min(max(error, _PERFECT), 1.0 - _PERFECT)
+    return 0.5 * math.log((1.0 - error) / error)
+
+
+def _betas(costs: tuple[float, float] | None) -> Array:
+    """AdaCost's β, at [is the row in the majority, is the vote on it wrong]."""
+    if costs is None:
+        return np.ones((2, 2))
+    return np.array([[(1.0 - cost) / 2.0, (1.0 + cost) / 2.0] for cost in costs])
+
+
+def _sample_votes(training: Training, sample: Sample, votes: Array) -> tuple[Array, Array, Array]:
+    """The weights, signs and votes of the sample's real rows."""
+    signs = training.signs[sample.rows]
+    weights = sample.weights[: len(signs)]
+    return weights / weights.sum(), signs, votes[sample.rows]
+
+
+@kernel
+def _score(weights: Array, signs: Array, votes: Array, betas: Array) -> tuple[float, float]:
+    """The weighted error, and AdaCost's r."""
+    error, edge = 0.0, 0.0
+    for i in range(len(weights)):
+        margin = signs[i] * votes[i]
+        error += weights[i] * (1.0 - margin) / 2.0
+        edge += weights[i] * margin * betas[int(signs[i] < 0.0), int(margin <= 0.0)]
+    return error, edge
+
+
+@kernel
+def _reweigh(weights: Array, signs: Array, votes: Array, betas: Array, alpha: float) -> Array:
+    updated = np.empty(len(weights))
+    total, last_exponent, factor = 0.0, 0.0, 1.0
+    for i in range(len(weights)):
+        margin = signs[i] * votes[i]
+        exponent = -alpha * margin * betas[int(signs[i] < 0.0), int(margin <= 0.0)]
+        if exponent != last_exponent:  # most rows are majority rows that the tree got right
+            last_exponent, factor = exponent, math.exp(exponent)
+        updated[i] = weights[i] * factor
+        total += updated[i]
+    for i in range(len(weights)):
+        updated[i] = max(updated[i] / total, _SMALLEST_WEIGHT)
+    return updated

@@ -1,0 +1,55 @@
+"""RUSBoost (Seiffert, Khoshgoftaar, Van Hulse and Napolitano, 2010)."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from uscboost.arrays import Array
+from uscboost.ensemble.boosting import Booster, Sampler
+from uscboost.ensemble.learners import Sample, Training
+from uscboost.ensemble.undersampling import majority_quota, uniform, with_minority
+from uscboost.estimator import POSITIVE, Rule
+from uscboost.trees.classifiers import C45Classifier, TreeClassifier
+
+
+class RUSBoostClassifier(Booster):
+    """Boosting with soft votes, each round on the minority and a random draw of the majority.
+
+    Parameters
+    ----------
+    estimator : classifier or None
+        Any classifier whose fit takes `sample_weight`. None means C4.5 of depth 5.
+    n_estimators, pos_label, random_state
+        As for `AdaBoostClassifier`.
+    sampling_strategy : float
+        The sample's minority/majority ratio. 0.25 keeps four majority rows for each minority
+        row, or all there are.
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {**Booster._rules, "sampling_strategy": POSITIVE}
+    _default_tree: ClassVar[type[TreeClassifier]] = C45Classifier
+    _soft_votes: ClassVar[bool] = True
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 10,
+        sampling_strategy: float = 1.0,
+        pos_label: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        super().__init__(
+            estimator, n_estimators=n_estimators, pos_label=pos_label, random_state=random_state
+        )
+        self.sampling_strategy = sampling_strategy
+
+    def _sampler(self, training: Training, rng: np.random.Generator) -> Sampler:
+        majority = training.majority
+        quota = majority_quota(len(training.minority), len(majority), self.sampling_strategy)
+
+        def sample(weights: Array, last_votes: Array | None) -> Sample:
+            return with_minority(training, uniform(majority, quota, rng), weights)
+
+        return sample

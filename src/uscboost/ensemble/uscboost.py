@@ -1,0 +1,99 @@
+"""USCBoost (Wang and Yan, 2021), with each point that our copy leaves open as an argument."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from uscboost.arrays import Array
+from uscboost.ensemble.boosting import COST_RULES, Booster, Sampler, Update, class_costs
+from uscboost.ensemble.learners import Sample, Training
+from uscboost.ensemble.undersampling import heaviest, majority_quota, proportional, with_minority
+from uscboost.estimator import POSITIVE, Rule, one_of
+
+_SELECTIONS = {"heaviest": heaviest, "proportional": proportional}
+
+
+class USCBoostClassifier(Booster):
+    """Boosting with AdaCost's update, each round on the minority and the heaviest majority rows.
+
+    Parameters
+    ----------
+    estimator, n_estimators, pos_label, random_state
+        As for `AdaBoostClassifier`.
+    sampling_strategy : float
+        The sample's minority/majority ratio. 0.25 keeps four majority rows for each minority
+        row, or all there are.
+    selection : "heaviest" or "proportional"
+        Take the heaviest majority rows, or draw them with chances in proportion to their weights.
+    normalize : "joint", "unit", "class_mass" or "balanced"
+        The chosen majority rows keep their weights, or are scaled to sum to 1, to the whole
+        majority's weight or to the minority's weight.
+    minority_cost, majority_cost, step
+        As for `AdaCostClassifier`.
+    error_on : "all" or "sample"
+        The rows on which a round's error is measured.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(500, weights=[0.9], random_state=0)
+    >>> model = USCBoostClassifier(random_state=0).fit(X, y)
+    >>> int(model.pos_label_), model.predict_proba(X).shape
+    (1, (500, 2))
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {
+        **Booster._rules,
+        **COST_RULES,
+        "sampling_strategy": POSITIVE,
+        "selection": one_of(*_SELECTIONS),
+        "normalize": one_of("joint", "unit", "class_mass", "balanced"),
+        "error_on": one_of("all", "sample"),
+    }
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 10,
+        sampling_strategy: float = 1.0,
+        selection: str = "heaviest",
+        normalize: str = "joint",
+        minority_cost: float = 1.0,
+        majority_cost: float | str = 0.5,
+        error_on: str = "all",
+        step: str = "error",
+        pos_label: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        super().__init__(
+            estimator, n_estimators=n_estimators, pos_label=pos_label, random_state=random_state
+        )
+        self.sampling_strategy = sampling_strategy
+        self.selection = selection
+        self.normalize = normalize
+        self.minority_cost = minority_cost
+        self.majority_cost = majority_cost
+        self.error_on = error_on
+        self.step = step
+
+    def _update(self, training: Training) -> Update:
+        costs = class_costs(self.minority_cost, self.majority_cost, training)
+        return Update(costs, self.step, self.error_on)
+
+    def _sampler(self, training: Training, rng: np.random.Generator) -> Sampler:
+        minority, majority = training.minority, training.majority
+        quota = majority_quota(len(minority), len(majority), self.sampling_strategy)
+        select = _SELECTIONS[self.selection]
+
+        def sample(weights: Array, last_votes: Array | None) -> Sample:
+            chosen = select(majority, weights[majority], quota, rng)
+            if self.normalize != "joint":
+                like = minority if self.normalize == "balanced" else majority
+                mass = 1.0 if self.normalize == "unit" else weights[like].sum()
+                weights = weights.copy()
+                weights[chosen] = weights[chosen] / weights[chosen].sum() * mass
+            return with_minority(training, chosen, weights)
+
+        return sample
