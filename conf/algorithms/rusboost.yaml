@@ -1,0 +1,9 @@
+# Boosting with random undersampling, on C4.5.
+rusboost:
+  _target_: uscboost.RUSBoostClassifier
+  title: RUSBoost
+  estimator:
+    _target_: uscboost.C45Classifier
+    max_depth: ${max_depth}
+  n_estimators: ${n_estimators}
+  sampling_strategy: 1.0

@@ -1,0 +1,9 @@
+# RUSBoost on the same tree as the other three.
+rusboost_cart:
+  _target_: uscboost.RUSBoostClassifier
+  title: RUSBoost (CART)
+  estimator:
+    _target_: uscboost.CARTClassifier
+    max_depth: ${max_depth}
+  n_estimators: ${n_estimators}
+  sampling_strategy: 1.0

@@ -1,0 +1,22 @@
+defaults:
+  - _self_
+  - datasets: [pima, german, haberman, vehicle_van, segment_1, glass_7, anneal_1_2, vowel_3, ecoli_5, letter_2]
+  - algorithms: [adaboost, adacost, rusboost, uscboost]
+  - cv: repeated
+  - backend: local
+  - experiment: paper
+
+seed: 0
+n_estimators: 10  # trees in each of our ensembles
+max_depth: 5
+metric: f1  # names the leader, and tunes grids
+
+sweep: {}  # algorithm: {argument: [values]} adds a variant for each combination
+noise: []  # shares of the minority whose training labels are swapped
+rows: []  # smaller sizes at which to run each dataset too
+
+published: null  # a CSV of the printed Table 3, to show beside ours
+
+out: null  # a new folder under results/runs/
+cache: .uscboost_cache  # null turns it off
+n_jobs: -1  # all cores

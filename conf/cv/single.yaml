@@ -1,0 +1,3 @@
+# One five-fold run, as in the paper.
+folds: 5
+repeats: 1

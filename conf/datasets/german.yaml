@@ -1,0 +1,6 @@
+# Credit: bad risks against good.
+german:
+  title: german
+  bundled: german
+  positive: [bad]
+  status: stand-in

@@ -1,0 +1,6 @@
+# Diabetes: positive tests against negative.
+pima:
+  title: pima
+  bundled: pima
+  positive: [tested_positive]
+  status: stand-in

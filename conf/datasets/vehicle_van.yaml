@@ -1,0 +1,6 @@
+# Silhouettes: vans against the other three vehicles.
+vehicle_van:
+  title: vehicle_van
+  bundled: vehicle
+  positive: [van]
+  status: stand-in

@@ -1,0 +1,6 @@
+# Speech: the third vowel against the other ten.
+vowel_3:
+  title: vowel_3
+  bundled: vowel
+  positive: [hEd]
+  status: named

@@ -1,0 +1,94 @@
+"""One measure for every fit, and the means and ranks that tables show."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from uscboost.arrays import Array
+from uscboost.bench.results import FIT, Results
+from uscboost.errors import InputError
+
+DIGITS = 10  # means that differ beyond this differ by rounding, and tie
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """A failed fit is NaN, and so is every mean that would include it."""
+
+    datasets: pd.Index
+    algorithms: pd.Index
+    values: Array  # (datasets, algorithms, repeats, folds)
+
+    @classmethod
+    def of(cls, results: Results, column: str) -> "Scores":
+        frame = results.folds if column in results.folds else results.timings
+        protocol = results.run["protocol"]
+        axes = [results.datasets.index, results.algorithms.index]
+        axes += [pd.RangeIndex(protocol["repeats"]), pd.RangeIndex(protocol["folds"])]
+        places = [axis.get_indexer(frame[name]) for axis, name in zip(axes, FIT, strict=True)]
+        if any((place < 0).any() for place in places):
+            raise InputError("The results hold fits that run.json does not describe.")
+        values = np.full([len(axis) for axis in axes], np.nan)
+        values[tuple(places)] = frame[column].to_numpy(float, na_value=np.nan)
+        return cls(axes[0], axes[1], values)
+
+    @classmethod
+    def main(cls, results: Results, column: str) -> "Scores":
+        """Without the variants that sweeps add."""
+        return cls.of(results, column).select(
+            originals(results.datasets), originals(results.algorithms)
+        )
+
+    def select(self, datasets: Iterable[str], algorithms: Iterable[str]) -> "Scores":
+        rows = [self.datasets.get_loc(key) for key in datasets]
+        columns = [self.algorithms.get_loc(key) for key in algorithms]
+        return Scores(self.datasets[rows], self.algorithms[columns], self.values[rows][:, columns])
+
+    def complete(self) -> "Scores":
+        """What can be ranked: algorithms that ever finished, on datasets that they all finished."""
+        working = self.means.dropna(axis=1, how="all")
+        return self.select(working.dropna().index if working.size else [], working.columns)
+
+    def fits(self, dataset: str, algorithm: str) -> Array:
+        return np.asarray(self.select([dataset], [algorithm]).values.ravel())
+
+    @cached_property
+    def by_repeat(self) -> Array:
+        return np.asarray(self.values.mean(axis=3))
+
+    @cached_property
+    def means(self) -> pd.DataFrame:
+        return self._frame(self.by_repeat.mean(axis=2).round(DIGITS))
+
+    @cached_property
+    def spread(self) -> pd.DataFrame:
+        """The standard deviation of the repeats' means."""
+        if self.values.shape[2] == 1:
+            return self.means * np.nan
+        return self._frame(self.by_repeat.std(axis=2, ddof=1))
+
+    def _frame(self, values: Array) -> pd.DataFrame:
+        return pd.DataFrame(values, self.datasets, self.algorithms)
+
+
+def originals(entries: pd.DataFrame) -> pd.Index:
+    """The keys of the datasets or algorithms that are not variants."""
+    return entries.index[entries.index == entries["base"]]
+
+
+def is_best(means: pd.DataFrame) -> pd.DataFrame:
+    return means.eq(means.max(axis=1), axis=0)
+
+
+def mean_ranks(means: pd.DataFrame) -> pd.Series:
+    """1 is best, and ties share a rank."""
+    return means.rank(axis=1, ascending=False).mean().round(DIGITS)
+
+
+def by_family(means: pd.DataFrame, results: Results) -> pd.DataFrame:
+    """Datasets cut from one table are not independent evidence, so each family gets one row."""
+    families = results.datasets.loc[means.index, "family"]
+    return means.groupby(families, sort=False).mean(skipna=False).round(DIGITS)

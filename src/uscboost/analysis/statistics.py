@@ -1,0 +1,115 @@
+"""Significance tests, within a dataset and across datasets."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+from uscboost.analysis.scores import DIGITS, mean_ranks
+from uscboost.arrays import Array
+
+LEVEL = 0.05
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+    p: float = float("nan")  # two-sided, against 0
+
+
+def corrected_t(differences: Array, folds: int, level: float = LEVEL) -> Estimate:
+    """Nadeau and Bengio's test of per-fold differences.
+
+    Training sets overlap, so the variance of the mean never falls below the variance of one fold
+    times the ratio of test to training rows.
+    """
+    return _t(differences, 1 / len(differences) + 1 / (folds - 1), level)
+
+
+def t_interval(values: Array) -> Estimate:
+    """For the mean of independent values."""
+    return _t(values, 1 / len(values), LEVEL)
+
+
+def _t(values: Array, variance_factor: float, level: float) -> Estimate:
+    mean, freedom = round(float(values.mean()), DIGITS), len(values) - 1
+    if freedom == 0:
+        return Estimate(mean, -np.inf, np.inf, 1.0)
+    error = round(float(np.sqrt(variance_factor * values.var(ddof=1))), DIGITS)
+    p = 2 * stats.t.sf(abs(mean) / error, freedom) if error else float(mean == 0)
+    margin = stats.t.ppf(1 - level / 2, freedom) * error
+    return Estimate(mean, mean - margin, mean + margin, p)
+
+
+def pairs_within(fits: pd.DataFrame, folds: int) -> pd.DataFrame:
+    """Test every pair of columns (algorithms) on one dataset's rows (fits)."""
+    values = dict(zip(fits, fits.to_numpy().T, strict=True))
+    rows = [(a, b, *corrected_t(values[a] - values[b], folds)) for a, b in combinations(fits, 2)]
+    return _with_holm(pd.DataFrame(rows, columns=["a", "b", "difference", "low", "high", "p"]))
+
+
+@dataclass(frozen=True, eq=False)
+class Across:
+    """Algorithms compared over independent datasets."""
+
+    ranks: pd.Series  # best first
+    friedman: tuple[float, float] | None  # chi-squared and p
+    pairs: pd.DataFrame  # a, b, wins, ties, losses, p, p_holm
+    untestable: str  # why no pair could be found different, whatever the scores; or ""
+
+
+def across(means: pd.DataFrame) -> Across:
+    """`means` has a row for each dataset and a column for each algorithm."""
+    n, k = means.shape
+    ranks = mean_ranks(means).sort_values(kind="stable")
+    rows = []
+    for a, b in combinations(ranks.index, 2):
+        gaps = (means[a] - means[b]).to_numpy().round(DIGITS)
+        rows.append((a, b, (gaps > 0).sum(), (gaps == 0).sum(), (gaps < 0).sum(), _wilcoxon(gaps)))
+    pairs = _with_holm(pd.DataFrame(rows, columns=["a", "b", "wins", "ties", "losses", "p"]))
+    friedman = None
+    if k >= 3 and n >= 3:
+        all_tied = (means.nunique(axis=1) == 1).all()
+        friedman = (0.0, 1.0) if all_tied else tuple(stats.friedmanchisquare(*means.to_numpy().T))
+    # A clean sweep has p = 2 / 2^n, and Holm multiplies the smallest p by the number of pairs.
+    needed = int(np.ceil(np.log2(2 * max(len(pairs), 1) / LEVEL)))
+    untestable = (
+        f"The Wilcoxon test cannot apply: for {k} algorithms it needs at least {needed} "
+        f"independent datasets, and this run has {n}."
+    )
+    return Across(ranks, friedman, pairs, untestable if n < needed else "")
+
+
+def alike(pairs: pd.DataFrame, key: str) -> list[str]:
+    """The algorithms that the test cannot tell from this one."""
+    close = pairs[pairs["p_holm"] > LEVEL]
+    return [*close.loc[close["b"] == key, "a"], *close.loc[close["a"] == key, "b"]]
+
+
+def joinable(result: Across) -> pd.DataFrame:
+    """May a bar join two algorithms? Only if no pair under the bar differs."""
+    ranks = result.ranks
+    differing = result.pairs[result.pairs["p_holm"] <= LEVEL]
+    better, worse = ranks[differing["a"]].to_numpy(), ranks[differing["b"]].to_numpy()
+    joined = [
+        [
+            a == b or not ((better >= min(x, y)) & (worse <= max(x, y))).any()
+            for b, y in ranks.items()
+        ]
+        for a, x in ranks.items()
+    ]
+    return pd.DataFrame(joined, ranks.index, ranks.index)
+
+
+def _wilcoxon(gaps: Array) -> float:
+    gaps = gaps[gaps != 0]
+    return float(stats.wilcoxon(gaps).pvalue) if len(gaps) > 1 else 1.0
+
+
+def _with_holm(pairs: pd.DataFrame) -> pd.DataFrame:
+    return pairs.assign(p_holm=multipletests(pairs["p"], method="holm")[1] if len(pairs) else [])

@@ -1,0 +1,43 @@
+"""Find a run's variants: of sampling, of size and of noise."""
+
+import pandas as pd
+
+from uscboost.bench.results import Results
+
+SAMPLING_DEFAULTS = {"sampling_strategy": 1.0, "minority_oversampling": 0.0}
+
+
+def settings_of(entries: pd.DataFrame, base: str) -> pd.DataFrame:
+    """A row for an algorithm and for each of its variants, and a column for each swept argument."""
+    family = entries.loc[entries["base"] == base, "settings"]
+    return pd.DataFrame(family.tolist(), family.index, dtype=object)
+
+
+def sampling_settings(results: Results) -> pd.DataFrame:
+    """USCBoost's variants, if sampling and nothing else was swept."""
+    settings = settings_of(results.algorithms, "uscboost")
+    if settings.empty or not set(settings) <= SAMPLING_DEFAULTS.keys():
+        return pd.DataFrame(columns=list(SAMPLING_DEFAULTS))
+    return settings.reindex(columns=list(SAMPLING_DEFAULTS)).astype(float).fillna(SAMPLING_DEFAULTS)
+
+
+def remedies(results: Results) -> list[str]:
+    """The variants that keep more majority rows than minority rows, or oversample the minority."""
+    settings = sampling_settings(results)
+    more = (settings["sampling_strategy"] < 1) | (settings["minority_oversampling"] > 0)
+    return list(settings.index[more])
+
+
+def dataset_setting(results: Results, name: str) -> pd.Series:
+    """For each dataset; NaN where it is not a variant of this kind."""
+    return results.datasets["settings"].map(lambda settings: settings.get(name)).astype(float)
+
+
+def has_sizes(results: Results) -> bool:
+    return bool(dataset_setting(results, "rows").notna().any())
+
+
+def at_noise(results: Results, share: float) -> dict[str, str]:
+    """Each dataset's key, with the key of its copy at this level of noise."""
+    noisy = results.datasets[dataset_setting(results, "noise") == share]
+    return dict(zip(noisy["base"], noisy.index, strict=True))

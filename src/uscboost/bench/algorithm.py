@@ -1,0 +1,132 @@
+"""An algorithm in a comparison, and the model that it becomes for one fit."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, product
+from typing import Any
+
+from sklearn.base import BaseEstimator, clone
+from sklearn.model_selection import GridSearchCV, ParameterGrid
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.utils import get_tags
+
+from uscboost.bench.metrics import scorer
+from uscboost.data.encoder import Form
+from uscboost.ensemble.base import VotingEnsemble
+from uscboost.errors import InputError, unknown
+from uscboost.estimator import TableClassifier
+
+
+@dataclass(frozen=True, eq=False)
+class Algorithm:
+    key: str
+    title: str
+    estimator: Any  # never fitted itself
+    grid: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    raw_input: bool = False
+    budget: str = ""  # the heading under which the leaderboard lists it
+    variant_of: str = ""
+    settings: Mapping[str, Any] = field(default_factory=dict)  # its values of the swept arguments
+
+    @property
+    def base(self) -> str:
+        """The key that seeds come from, so that variants differ by their arguments alone."""
+        return self.variant_of or self.key
+
+    @cached_property
+    def form(self) -> Form:
+        if self.raw_input:
+            return "raw"
+        values = [*self._arguments.values(), *chain(*self.grid.values())]
+        parts = [self.estimator, *(value for value in values if isinstance(value, BaseEstimator))]
+        # Each part is asked, since a pipeline's own tags speak of some of its steps only.
+        if not all(get_tags(part).input_tags.allow_nan for part in parts):
+            return "filled"
+        return "table" if _is_ours(self.estimator) else "matrix"
+
+    def check(self) -> None:
+        """Refuse, before any fit, what can be seen to be wrong."""
+        if not all(
+            hasattr(self.estimator, name) for name in ("fit", "predict", "__sklearn_tags__")
+        ):
+            raise InputError(f"Algorithm '{self.key}' is not a scikit-learn classifier.")
+        try:
+            if get_tags(self.estimator).estimator_type == "regressor":
+                raise ValueError("it is a regressor, and must be a classifier.")
+            for point in ParameterGrid(self.grid):
+                candidate = self._with(point)
+                for part in [candidate, *candidate.get_params().values()]:
+                    if isinstance(part, TableClassifier):
+                        part._check_arguments()
+        except (TypeError, ValueError, RuntimeError, AttributeError) as error:
+            raise InputError(f"Algorithm '{self.key}': {error}") from error
+
+    def sweep(self, values: Mapping[str, Sequence[Any]]) -> Iterator["Algorithm"]:
+        """This algorithm, and a variant for each other combination of the values."""
+        self._require_arguments(values)
+        own = {name: self._arguments[name] for name in values}
+        yield replace(self, settings=own)
+        for combination in dict.fromkeys(product(*values.values())):
+            settings = dict(zip(values, combination, strict=True))
+            changes = ";".join(f"{k}={v}" for k, v in settings.items() if v != own[k])
+            if changes:
+                yield replace(
+                    self,
+                    key=f"{self.key}[{changes}]",
+                    title=f"{self.title} ({changes.replace(';', ', ')})",
+                    estimator=self._with(settings),
+                    variant_of=self.key,
+                    settings=settings,
+                )
+
+    def model(self, seed: int, n_classes: int, metric: str, inner_cv: Any) -> Any:
+        """An unfitted model. Where there is a grid, it tunes itself on `inner_cv`'s splits."""
+        arguments = dict.fromkeys(self._unset("random_state"), seed)
+        if n_classes == 2 and isinstance(self.estimator, VotingEnsemble):
+            arguments |= dict.fromkeys(self._unset("pos_label"), 1)
+        model, prefix = clone(self.estimator).set_params(**arguments), ""
+        if n_classes > 2 and not getattr(get_tags(model).classifier_tags, "multi_class", True):
+            model, prefix = OneVsRestClassifier(model), "estimator__"
+        if not self.grid:
+            return model
+        grid = {prefix + name: list(values) for name, values in self.grid.items()}
+        scoring = scorer(metric, n_classes)
+        return GridSearchCV(model, grid, scoring=scoring, cv=inner_cv, error_score="raise")
+
+    def describe(self) -> dict[str, Any]:
+        """The entry in run.json."""
+        return {
+            "key": self.key,
+            "title": self.title,
+            "base": self.base,
+            "settings": dict(self.settings),
+            "budget": self.budget,
+            # A user's arguments may hold paths, which run.json must not.
+            "model": " ".join(repr(self.estimator).split()) if self.form == "table" else "",
+        }
+
+    @cached_property
+    def _arguments(self) -> dict[str, Any]:
+        return dict(self.estimator.get_params())
+
+    def _unset(self, ending: str) -> list[str]:
+        return [
+            name
+            for name, value in self._arguments.items()
+            if value is None and name.rpartition("__")[2] == ending
+        ]
+
+    def _with(self, arguments: Mapping[str, Any]) -> Any:
+        self._require_arguments(arguments)
+        return clone(self.estimator).set_params(**arguments)
+
+    def _require_arguments(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name not in self._arguments:
+                raise unknown(f"argument of {self.key}", name, self._arguments)
+
+
+def _is_ours(estimator: Any) -> bool:
+    """A user's subclass may look at X itself, so it gets a plain matrix."""
+    return type(estimator).__module__.startswith("uscboost.")

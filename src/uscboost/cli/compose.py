@@ -1,0 +1,152 @@
+"""Compose a config with Hydra, and turn its errors into ones that name the mend."""
+
+import json
+import re
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any, cast
+
+import yaml
+from hydra import compose, initialize_config_dir, initialize_config_module
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.errors import HydraException, OverrideParseException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from uscboost.cli.catalogue import GROUPS, options
+from uscboost.errors import InputError, unknown
+
+_SINGULAR = {"datasets": "dataset", "algorithms": "algorithm"}
+_PATH_KEYS = ("out", "cache", "published")
+
+
+@dataclass(frozen=True)
+class Composer:
+    config_dir: Path | None = None
+    config_path: Path | None = None
+    config_name: str = "config"
+
+    def compose(self, overrides: Sequence[str]) -> DictConfig:
+        overrides = [_quote_path(override) for override in overrides]
+        self._check_choices(overrides)
+        for folder in (Path.cwd(), self.config_dir):  # where a _target_'s module may be
+            if folder and str(folder.resolve()) not in sys.path:
+                sys.path.append(str(folder.resolve()))
+        with _explained():
+            try:
+                return self._compose(overrides)
+            except HydraException:
+                self._check_keys(overrides)
+                raise
+
+    def _compose(self, overrides: Sequence[str]) -> DictConfig:
+        places = [f"file://{self.config_dir.resolve()}"] if self.config_dir else []
+        if self.config_path is None:
+            context: Any = initialize_config_module("uscboost.conf", version_base="1.3")
+        else:
+            if not (self.config_path / self.config_name).with_suffix(".yaml").is_file():
+                raise InputError(f"{self.config_path} has no {self.config_name}.yaml.")
+            context = initialize_config_dir(str(self.config_path.resolve()), version_base="1.3")
+            places.append("pkg://uscboost.conf")
+        search_path = f"hydra.searchpath={json.dumps(places, ensure_ascii=False)}"
+        with context, warnings.catch_warnings(action="ignore"):
+            return compose(self.config_name, [*overrides, search_path])
+
+    def _check_choices(self, overrides: Sequence[str]) -> None:
+        offered = {group: options(group, self.config_dir) for group in GROUPS}
+        for override in _parse(overrides):
+            group = override.key_or_group
+            if override.is_sweep_override():
+                raise InputError(
+                    f"{override.input_line} has several values. Write a list as {group}=[a,b], "
+                    "or add --multirun to run each value in turn."
+                )
+            if group in offered and not override.is_delete():
+                chosen = override.value()
+                for name in chosen if isinstance(chosen, list) else [chosen]:
+                    if str(name) not in offered[group]:
+                        raise unknown(_SINGULAR.get(group, group), name, offered[group])
+
+    def _check_keys(self, overrides: Sequence[str]) -> None:
+        """Hydra suggests adding a + to a key that it lacks, which a misspelt key must not get."""
+        parsed = _parse(overrides)
+        base = self._compose([o.input_line for o in parsed if o.key_or_group in GROUPS])
+        for override in (o for o in parsed if not o.is_add() and not o.is_force_add()):
+            node: Any = OmegaConf.to_container(base)
+            path = override.key_or_group.split(".")
+            for depth, key in enumerate(path):
+                if not isinstance(node, dict):
+                    break
+                if key not in node:
+                    parent = ".".join(path[:depth])
+                    error = unknown(f"key under {parent}:" if parent else "key", key, node)
+                    if depth >= 2 or parent == "sweep":
+                        error.add_note(
+                            f"To add one that is not there, write +{override.input_line}."
+                        )
+                    raise error
+                node = node[key]
+
+
+def combinations(overrides: Sequence[str]) -> list[list[str]]:
+    """The overrides of each job of a --multirun."""
+    choices = [
+        [f"{o.get_key_element()}={value}" for value in o.sweep_string_iterator()]
+        if o.is_discrete_sweep()
+        else [o.input_line]
+        for o in _parse([_quote_path(override) for override in overrides])
+    ]
+    return [list(combination) for combination in product(*choices)]
+
+
+def to_values(config: DictConfig) -> dict[str, Any]:
+    with _explained():
+        values = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
+    return cast(dict[str, Any], values)
+
+
+def to_yaml(config: DictConfig, resolve: bool = False) -> str:
+    with _explained():
+        return OmegaConf.to_yaml(config, resolve=resolve)
+
+
+def portable_yaml(config: DictConfig) -> str:
+    """The config to store: all that decides results, and nothing of the place where it ran."""
+    defaults = {"out": None, "cache": ".uscboost_cache", "n_jobs": -1, "published": None}
+    values = cast(dict[str, Any], OmegaConf.to_container(config))
+    values.pop("backend", None)
+    return OmegaConf.to_yaml({"defaults": ["_self_", {"backend": "local"}]} | values | defaults)
+
+
+def _quote_path(override: str) -> str:
+    """Hydra's grammar refuses many characters that file names have."""
+    key, _, value = override.partition("=")
+    literal = (
+        key in _PATH_KEYS and value not in ("", "null") and not re.search(r"['\"\\]|\$\{", value)
+    )
+    return f"{key}='{value}'" if literal else override
+
+
+def _parse(overrides: Sequence[str]) -> list[Any]:
+    try:
+        return list(OverridesParser.create().parse_overrides(list(overrides)))
+    except OverrideParseException as error:
+        raise InputError(
+            f"Cannot read '{error.override}'. Write KEY=VALUE, and quote a value that has spaces "
+            "or symbols twice, as in \"KEY='a (1)'\"."
+        ) from error
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException, yaml.YAMLError, UnicodeError) as error:
+        cause = f" ({error.__cause__})" if error.__cause__ else ""
+        text = " ".join((str(error).partition("Config search path")[0] + cause).split())
+        raise InputError(f"The config cannot be read: {text}") from error

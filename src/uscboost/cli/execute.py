@@ -1,0 +1,49 @@
+"""Run checked settings: fit, write the folder and tell the user."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from uscboost.bench.cache import Cache
+from uscboost.bench.folder import check_destination
+from uscboost.bench.results import Results
+from uscboost.bench.runner import run_study
+from uscboost.cli import terminal
+from uscboost.cli.settings import Settings, new_run_folder
+from uscboost.report.build import ALWAYS_WRITTEN, write_results
+
+
+def check_out(settings: Settings) -> None:
+    if settings.out:
+        check_destination(settings.out, ALWAYS_WRITTEN)
+
+
+def execute(settings: Settings, config: str) -> Results:
+    with _saying_what_is_kept(settings):
+        results = fit(settings)
+        out = settings.out or new_run_folder()
+        written, finding = write_results(results, out, config)
+    terminal.show_results(results, finding, written)
+    if written != out:
+        terminal.say(f"The complete results in {out} were left as they were.")
+    return results
+
+
+def fit(settings: Settings) -> Results:
+    cache = Cache(settings.cache, settings.study) if settings.cache else None
+    with terminal.progress(settings.study.size) as advance:
+        results = run_study(settings.study, settings.backend, cache, advance)
+    if cached := results.timings["cached"].sum():
+        terminal.say(f"{cached:,} of {len(results.folds):,} fits came from the cache.")
+    return results
+
+
+@contextmanager
+def _saying_what_is_kept(settings: Settings) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        if settings.cache:
+            error.add_note(f"Finished fits are kept in {settings.cache}: the same command resumes.")
+        else:
+            error.add_note("No fit was kept, since the cache is off.")
+        raise

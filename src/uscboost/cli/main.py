@@ -1,0 +1,129 @@
+"""The `uscboost` command. Imports wait until they are needed, so that --help answers at once."""
+
+import argparse
+import errno
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from uscboost.errors import InputError, RunStoppedError
+
+_RUN_HELP = """\
+With no arguments, run the paper's experiment: 10 datasets, 4 algorithms, 10 x 5 folds.
+
+overrides, in Hydra's grammar (quote brackets in zsh):
+  datasets=[ecoli_5,vowel_3]       which datasets       } `uscboost list`
+  algorithms=[adaboost,uscboost]   which algorithms     } shows the
+  experiment=readings              a ready-made study   } choices
+  cv.folds=10 cv.repeats=3 seed=1  the protocol
+  n_estimators=50 max_depth=3      the size of all our ensembles
+  algorithms.uscboost.sampling_strategy=0.25
+                                   one argument; --cfg job shows them all
+  metric=gmean                     names the leader and tunes grids (default: f1)
+  out=DIR                          default: a new folder under results/runs/
+  cache=DIR                        finished fits are reused; null turns that off
+  n_jobs=1                         worker processes (default: all cores)
+  backend=dask backend.address=tcp://HOST:8786
+  source=openml                    fetch the paper's datasets from OpenML
+  published=FILE.csv               show the printed Table 3 beside ours
+
+examples:
+  uscboost run datasets=[ecoli_5] cv.repeats=3
+  uscboost run --multirun max_depth=3,5 out=results/depths
+  uscboost run --config-path results/paper
+"""
+_OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Return 0 on success, 1 if fits failed or the run was stopped, and 2 for bad input."""
+    parser = _parser()
+    # argparse would refuse overrides on both sides of a flag.
+    arguments, rest = parser.parse_known_args(argv)
+    if rest and (not hasattr(arguments, "overrides") or any(a.startswith("-") for a in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    vars(arguments).get("overrides", []).extend(rest)
+    try:
+        module, function = arguments.action
+        return int(getattr(import_module(f"uscboost.cli.{module}"), function)(arguments))
+    except InputError as error:
+        return _stop(error, f"error: {error}", 2)
+    except RunStoppedError as error:
+        return _stop(error, f"stopped: {error}", 1)
+    except KeyboardInterrupt as error:
+        return _stop(error, "interrupted.", 130)
+    except OSError as error:
+        full = " The disk is full: make room first." * (error.errno in _OUT_OF_SPACE)
+        return _stop(error, f"stopped: {error}.{full}", 1)
+
+
+def _stop(error: BaseException, message: str, status: int) -> int:
+    print("uscboost:", message, *getattr(error, "__notes__", []), file=sys.stderr)
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="uscboost",
+        description="Reproduce the USCBoost paper, and compare classifiers on imbalanced data.",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *action: str, epilog: str = "") -> argparse.ArgumentParser:
+        subparser = commands.add_parser(
+            name,
+            help=summary,
+            description=summary[0].upper() + summary[1:] + ".",
+            epilog=epilog,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        subparser.set_defaults(action=action)
+        return subparser
+
+    run = command("run", "run an experiment", "run", "run", epilog=_RUN_HELP)
+    _add_config_arguments(run)
+    run.add_argument("-m", "--multirun", action="store_true", help="run each combination of a=1,2")
+    run.add_argument("-c", "--cfg", choices=["job"], help="print the config and run nothing")
+    run.add_argument("--resolve", action="store_true", help="with --cfg: fill in ${...} values")
+    run.add_argument(
+        "-cp",
+        "--config-path",
+        type=Path,
+        metavar="DIR",
+        help="repeat the run stored in this folder",
+    )
+    run.add_argument(
+        "-cn", "--config-name", default="config", metavar="NAME", help="the main config's file name"
+    )
+
+    report = command(
+        "report", "redraw a run's tables and figures, fitting nothing", "stored", "report"
+    )
+    report.add_argument("folder", type=Path, metavar="DIR", help="a results folder")
+
+    verify = command("verify", "fit a stored run again and compare every fit", "stored", "verify")
+    verify.add_argument("folder", type=Path, metavar="DIR", help="a results folder")
+    _add_config_arguments(verify)
+
+    listing = command("list", "show the datasets, algorithms and experiments", "catalogue", "show")
+    _add_config_dir(listing)
+    return parser
+
+
+def _add_config_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "overrides", nargs="*", default=[], metavar="KEY=VALUE", help="Hydra overrides"
+    )
+    _add_config_dir(parser)
+
+
+def _add_config_dir(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-cd",
+        "--config-dir",
+        type=Path,
+        metavar="DIR",
+        help="your folder of algorithms/*.yaml, datasets/*.yaml and their code; a config runs code",
+    )

@@ -1,0 +1,86 @@
+"""What the terminal shows. Text is never read as rich's markup."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import rich.progress
+import rich.table
+from rich import box
+from rich.console import Console
+from rich.text import Text
+
+from uscboost.analysis.scores import Scores
+from uscboost.bench.results import Results
+from uscboost.report.comparison import leaderboard_tables, message_table
+from uscboost.report.details import class_recalls
+from uscboost.report.document import Cell, Table
+from uscboost.report.markup import one_line
+from uscboost.report.tables import is_multiclass, table3
+
+_LARGEST_TABLE_3 = 20, 8  # datasets and algorithms; beyond that, the leaderboard says more
+
+
+def say(text: str, bold: bool = False) -> None:
+    console = _console()
+    console.print(Text(one_line(text), "bold" * bold), soft_wrap=not console.is_terminal)
+
+
+@contextmanager
+def progress(total: int) -> Iterator[Callable[[int], None]]:
+    with rich.progress.Progress(
+        "Fitting",
+        rich.progress.BarColumn(),
+        rich.progress.MofNCompleteColumn(),
+        rich.progress.TimeRemainingColumn(elapsed_when_finished=True),
+        console=Console(stderr=True),
+        refresh_per_second=4,
+    ) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda fits: bar.advance(task, fits)
+
+
+def show_results(results: Results, finding: Sequence[str], folder: Path) -> None:
+    means = Scores.main(results, "f1").means
+    parts: list[object] = list(leaderboard_tables(results))
+    if 1 < len(means) <= _LARGEST_TABLE_3[0] and len(means.columns) <= _LARGEST_TABLE_3[1]:
+        parts = list(table3(results).parts)
+    elif len(means) == 1 and is_multiclass(results) and means.notna().any(axis=None):
+        parts.append(class_recalls(results, means.index[0], means.dropna(axis=1).columns))
+    if len(results.failures):
+        parts.append(message_table(results, "error"))
+    for part in [*parts, *finding]:
+        _console().print()
+        _show_table(part) if isinstance(part, Table) else say(str(part))
+    _console().print()
+    say(f"Report: {folder / 'report.html'}", bold=True)
+
+
+def _show_table(table: Table) -> None:
+    console = _console()
+
+    def text(cell: Cell) -> Text:
+        plain_mark = "*" * (cell.bold and not console.is_terminal)
+        return Text(plain_mark + one_line(cell.text), "bold" * cell.bold)
+
+    shown = rich.table.Table(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+    )
+    for heading, numeric in zip(table.header, table.numeric, strict=True):
+        shown.add_column(
+            text(Cell(heading)), justify="right" if numeric else "left", overflow="fold"
+        )
+    for row in [*table.rows, *table.footer]:
+        shown.add_row(*map(text, row))
+    if table.title:
+        say(table.title, bold=True)
+    console.print(shown)
+    if table.note:
+        say(table.note)
+
+
+def _console() -> Console:
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")  # a legacy code page lacks † and −
+    return Console(width=None if sys.stdout.isatty() else 160)

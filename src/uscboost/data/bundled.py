@@ -1,0 +1,33 @@
+"""The data files that come with the package."""
+
+import hashlib
+import io
+from importlib.resources import files
+
+import pandas as pd
+
+from uscboost.errors import InputError, unknown
+
+
+def read_bundled(name: str) -> pd.DataFrame:
+    """One of the UCI tables, with its original classes in the column `class`."""
+    tables = [file.removesuffix(".csv") for file in _checksums() if file.endswith(".csv")]
+    if name not in tables:
+        raise unknown("bundled table", name, tables)
+    frame = pd.read_csv(checked_file(f"{name}.csv"), dtype={"class": str})
+    return frame.astype(dict.fromkeys(frame.select_dtypes("str"), "category"))
+
+
+def checked_file(file: str) -> io.BytesIO:
+    content = (files("uscboost.datasets") / file).read_bytes()
+    if hashlib.sha256(content).hexdigest() != _checksums()[file]:
+        raise InputError(
+            f"The bundled file datasets/{file} does not match its checksum. Restore it or "
+            "reinstall uscboost. To use changed data, name a copy in a config with `file:`."
+        )
+    return io.BytesIO(content)
+
+
+def _checksums() -> dict[str, str]:
+    lines = (files("uscboost.datasets") / "SHA256SUMS").read_text().splitlines()
+    return {file: checksum for checksum, file in map(str.split, lines)}

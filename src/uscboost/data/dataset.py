@@ -1,0 +1,124 @@
+"""A classification problem: features, numbered classes, and what tables should say of it."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from uscboost.arrays import Array
+from uscboost.errors import InputError, unknown
+
+MAX_CLASSES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    key: str
+    title: str
+    features: pd.DataFrame  # numeric and category columns
+    labels: Array  # places in `classes`; of two classes, 1 is the positive one
+    classes: tuple[Any, ...]
+    groups: Array | None = None  # rows with the same number stay in one fold
+    status: str = ""  # "named", "stand-in" or "alternative", for the paper's datasets
+    family: str = ""  # datasets cut from one table count once in significance tests
+    notes: tuple[str, ...] = ()
+    variant_of: str = ""
+    settings: Mapping[str, Any] = field(default_factory=dict)  # how a variant differs
+
+    @property
+    def base(self) -> str:
+        """The key that seeds come from, so that variants share their folds."""
+        return self.variant_of or self.key
+
+    @property
+    def counts(self) -> Array:
+        return np.bincount(self.labels, minlength=len(self.classes))
+
+    @cached_property
+    def checksum(self) -> str:
+        """A digest of all that a model is given."""
+        digest = hashlib.sha256()
+        for name, column in self.features.items():
+            nominal = column.dtype == "category"
+            digest.update(repr((name, list(column.cat.categories) if nominal else None)).encode())
+            values = (column.cat.codes if nominal else column).to_numpy("<f8", na_value=np.nan)
+            digest.update(np.where(np.isnan(values), np.nan, values).tobytes())  # one kind of NaN
+        digest.update(self.labels.astype("<i8").tobytes())
+        if self.groups is not None:
+            digest.update(self.groups.astype("<i8").tobytes())
+        return digest.hexdigest()
+
+    def describe(self) -> dict[str, Any]:
+        """The entry in run.json."""
+        return {
+            "key": self.key,
+            "title": self.title,
+            "status": self.status,
+            "family": self.family or self.base,
+            "base": self.base,
+            "settings": dict(self.settings),
+            "checksum": self.checksum,
+            "features": self.features.shape[1],
+            "nominal": int((self.features.dtypes == "category").sum()),
+            "classes": [str(name) for name in self.classes],
+            "counts": self.counts.tolist(),
+            "grouped": self.groups is not None,
+            "notes": list(self.notes),
+        }
+
+
+def number_classes(target: pd.Series, positive: Sequence[Any]) -> tuple[Array, tuple[Any, ...]]:
+    """Class numbers and names. The `positive` labels become class 1, against all the rest.
+
+    Without any, the smaller of two classes is positive, and more than two are all kept.
+    """
+    codes, uniques = pd.factorize(target.to_numpy(), sort=True)
+    names = uniques.tolist()
+    if len(names) < 2:
+        raise InputError(f"The target needs at least two classes, and has only {names}.")
+    if positive:
+        chosen = {_find_label(label, names) for label in positive}
+    elif len(names) == 2:
+        chosen = {int(2 * codes.sum() <= len(codes))}
+    elif len(names) > MAX_CLASSES:
+        raise InputError(
+            f"The target has {len(names):,} different values, and the limit is {MAX_CLASSES} "
+            "classes. Choose a column of classes, or name the positive ones."
+        )
+    else:
+        return codes, tuple(names)
+    rest = [name for code, name in enumerate(names) if code not in chosen]
+    if not rest:
+        raise InputError("Every class was named positive. Leave at least one for the other side.")
+    merged = [names[code] for code in sorted(chosen)]
+    positive_name = merged[0] if len(merged) == 1 else " + ".join(map(str, merged))
+    if len(names) == 2:
+        classes = (rest[0], positive_name)
+    else:
+        classes = (str(rest[0]) if len(rest) == 1 else f"not {positive_name}", str(positive_name))
+    return np.isin(codes, list(chosen)).astype(np.int64), classes
+
+
+def plain_name(name: Any) -> str:
+    """A header or label without the spaces and letter case in which people differ."""
+    return " ".join(str(name).split()).casefold()
+
+
+def find_name(kind: str, wanted: Any, names: Sequence[Any]) -> int:
+    """The place of the name that is `wanted` exactly or, failing that, but for spaces and case."""
+    for spelling in (str, plain_name):
+        places = [place for place, name in enumerate(names) if spelling(name) == spelling(wanted)]
+        if len(places) == 1:
+            return places[0]
+    raise unknown(kind, wanted, names)
+
+
+def _find_label(wanted: Any, names: list[Any]) -> int:
+    try:  # 1, 1.0 and "1" are one label
+        return [float(name) for name in names].index(float(wanted))
+    except (TypeError, ValueError):
+        return find_name("class", wanted, names)

@@ -1,0 +1,112 @@
+"""The leaderboard, the significance tests and what each fit kept or reported."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from uscboost.analysis.scores import Scores, by_family
+from uscboost.analysis.standing import HEADLINE_METRICS, leaderboard
+from uscboost.analysis.statistics import across
+from uscboost.bench.metrics import METRICS
+from uscboost.bench.results import CELL, Results
+from uscboost.report.document import (
+    Cell,
+    Part,
+    Section,
+    Table,
+    capitalized,
+    cell,
+    frame_table,
+)
+from uscboost.report.figures import rank_diagram
+from uscboost.report.tables import marked_titles
+
+
+def leaderboard_tables(results: Results) -> list[Table]:
+    """One table for each budget, so that like stands beside like."""
+    metric = results.run["metric"]
+    board = leaderboard(results).join(results.algorithms[["title", "budget"]])
+    board["milliseconds"] = 1000 * board["fit_seconds"]
+    columns = {"title": ("Algorithm", "")}
+    columns |= {name: (capitalized(METRICS[name]), ".3f") for name in [metric, *HEADLINE_METRICS]}
+    columns |= {"mean_rank": ("Mean rank", ".2f"), "milliseconds": ("Fit (ms)", ",.1f")}
+    notes = []
+    if len(Scores.main(results, metric).datasets) == 1:
+        del columns["mean_rank"]
+    else:
+        notes.append(
+            f"Means over datasets, a family counting once. Ranks are on {METRICS[metric]}."
+        )
+    if cached := int(results.timings["cached"].sum()):
+        notes.append(f"{cached:,} of the times come from the cache, as measured by an earlier run.")
+    groups = board.groupby("budget")
+    if groups.ngroups < 2:
+        return [frame_table("", board, columns, " ".join(notes))]
+    return [
+        frame_table(capitalized(budget or "other"), rows, columns, " ".join(notes))
+        for budget, rows in groups
+    ]
+
+
+def significance(results: Results, folder: Path) -> Section:
+    parts: list[Part] = []
+    for metric in dict.fromkeys([results.run["metric"], "f1", "gmean"]):
+        means = by_family(Scores.main(results, metric).complete().means, results)
+        if min(means.shape) < 2:
+            why = "Tests across datasets cannot apply: they need at least two algorithms and two "
+            return Section("Across datasets", [why + "independent datasets."])
+        result, name = across(means), METRICS[metric]
+        if result.friedman is None:
+            friedman = "Friedman's test cannot apply: it needs three algorithms and three datasets."
+        else:
+            friedman = "Friedman's test gives χ² = {:.2f}, p = {:.2g}.".format(*result.friedman)
+        parts.append(
+            f"On {name}, over {len(means)} independent datasets: {friedman} {result.untestable}"
+        )
+        columns = {"a": ("Algorithm", ""), "b": ("Against", "")}
+        columns |= {count: (capitalized(count), "d") for count in ("wins", "ties", "losses")}
+        if not result.untestable:
+            parts.append(rank_diagram(results, result, metric, folder))
+            columns |= {"p": ("Wilcoxon p", ".2g"), "p_holm": ("Holm p", ".2g")}
+        parts.append(frame_table(f"Pairs on {name}", titled_pairs(results, result.pairs), columns))
+    return Section("Across datasets", parts)
+
+
+def titled_pairs(results: Results, pairs: pd.DataFrame) -> pd.DataFrame:
+    titles = results.algorithms["title"]
+    return pairs.assign(a=pairs["a"].map(titles), b=pairs["b"].map(titles))
+
+
+def rounds_kept(results: Results) -> Section:
+    rounds, titles = Scores.main(results, "n_rounds"), marked_titles(results)
+    rows = [
+        [Cell(titles[key]), *(cell(n, ".1f") for n in row)] for key, row in rounds.means.iterrows()
+    ]
+    header = ["Dataset", *results.algorithms.loc[rounds.algorithms, "title"]]
+    note = (
+        "Members in a fitted ensemble, on average. Boosting stops at a tree that fits the training "
+        "rows perfectly, and drops one that is no better than chance."
+    )
+    return Section("Rounds kept", [Table("", header, rows, note=note)])
+
+
+def messages(results: Results) -> Section:
+    return Section(
+        "Failures and warnings",
+        [
+            "No fit failed." if results.failures.empty else message_table(results, "error"),
+            *(
+                [message_table(results, "warning")]
+                * (len(results.messages) > len(results.failures))
+            ),
+        ],
+    )
+
+
+def message_table(results: Results, kind: str) -> Table:
+    """Warnings are counted over all datasets; a failure is listed for each."""
+    chosen = results.messages[results.messages["kind"] == kind]
+    keys = [*(CELL if kind == "error" else ["algorithm"]), "message"]
+    counted = chosen.groupby(keys, as_index=False).size()
+    columns = {key: (capitalized(key), "") for key in keys} | {"size": ("Fits", "d")}
+    return frame_table("Failed fits" if kind == "error" else "Warnings", counted, columns)

@@ -1,0 +1,70 @@
+"""The parts of a report, as plain text that each format escapes in its own way."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+
+class Cell(NamedTuple):
+    text: str
+    number: float | None = None  # what it sorts by
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    footer: Sequence[Sequence[Cell]] = ()  # rows that stay last when the table is sorted
+    note: str = ""
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column: does it hold numbers, and so align right?"""
+        return [
+            any(row[i].number is not None for row in self.rows) for i in range(len(self.header))
+        ]
+
+
+class Picture(NamedTuple):
+    name: str  # of its .png and .pdf
+    caption: str
+
+
+Part = str | Table | Picture
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: Sequence[Part]
+
+
+def cell(value: Any, style: str = ".3f", bold: bool = False) -> Cell:
+    """Text as it is, a number in this style, and a dash for no number."""
+    if isinstance(value, str):
+        return Cell(value, None, bold)
+    if pd.isna(value):
+        return Cell("–")
+    return Cell(format(value, style).replace("-", "−"), float(value), bold)
+
+
+def frame_table(
+    title: str, frame: pd.DataFrame, columns: dict[str, tuple[str, str]], note: str = ""
+) -> Table:
+    """`columns` gives each column's heading and number style."""
+    styles = [style for _, style in columns.values()]
+    rows = [list(map(cell, row, styles)) for row in frame[list(columns)].itertuples(index=False)]
+    return Table(title, [heading for heading, _ in columns.values()], rows, note=note)
+
+
+def listing(names: Iterable[str]) -> str:
+    *most, last = names
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
