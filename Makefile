@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 
 .DEFAULT_GOAL := help
-.PHONY: help setup reproduce test check lock
+.PHONY: help setup reproduce verify bench test check lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' Makefile
@@ -20,6 +20,12 @@ $(READY): requirements.lock pyproject.toml
 
 reproduce: $(READY) ## Run the paper's experiment into results/paper (with ARGS="...": into a new folder)
 	$(BIN)/uscboost run $(if $(ARGS),$(ARGS),out=results/paper)
+
+verify: $(READY) ## Fit the paper's experiment again, uncached, and compare with results/paper
+	$(BIN)/uscboost verify results/paper
+
+bench: $(READY) ## Measure speed and memory beside peer libraries (ARGS="small large" picks parts)
+	$(BIN)/python scripts/benchmark.py $(ARGS)
 
 test: $(READY) ## Run the tests
 	$(BIN)/pytest -q -n 2 --dist worksteal

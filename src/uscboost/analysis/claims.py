@@ -77,7 +77,11 @@ def _f1_gap(
     gaps = {key: _gap(results, scores, key, "uscboost", rival) for key in datasets}
     titles = results.datasets["title"]
     evidence = " ".join(f"On {titles[key]} it is {_signed(gap)}." for key, gap in gaps.items())
-    return _verdict(gaps.values(), low, high), evidence
+    verdict = _verdict(gaps.values(), low, high)
+    side = (0.0, np.inf) if low > 0 else (-np.inf, 0.0)
+    if verdict == UNDECIDED and _verdict(gaps.values(), *side) == HOLDS:
+        evidence += " So the direction is as claimed, and only the size is in doubt."
+    return verdict, evidence
 
 
 def _mended(results: Results) -> tuple[str, str]:

@@ -30,6 +30,17 @@ def versions(algorithms: Iterable[Algorithm]) -> dict[str, str]:
     return {"python": platform.python_version()} | {n: metadata.version(n) for n in sorted(names)}
 
 
+@cache
+def environment(distributions: tuple[str, ...]) -> dict[str, str]:
+    """What must be the same on every machine that takes part in a run."""
+    found = {"python": ".".join(platform.python_version_tuple()[:2])}
+    for name in sorted(set(distributions) - {"python", "uscboost"}):
+        found[name] = next((d.version for d in metadata.distributions(name=name)), "not installed")
+    sources = sorted(Path(__file__).parent.parent.rglob("*.py"))
+    code = hashlib.sha256(b"".join(file.read_bytes() for file in sources)).hexdigest()
+    return found | {"uscboost": f"with code {code[:8]}"}
+
+
 def cell_keys(study: Study) -> dict[tuple[int, int], str]:
     """A digest for each dataset and algorithm, by their places in the study."""
     protocol = study.protocol

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
+from importlib.util import find_spec
 from inspect import signature
 from itertools import count
 from pathlib import Path
@@ -123,7 +124,17 @@ def _backend(config: Mapping[str, Any]) -> Backend:
         raise InputError(
             f"n_jobs must be a number of workers, or -1 for all cores, not {n_jobs!r}."
         )
-    return LocalBackend(n_jobs or 1)
+    entry = _mapping("backend", config["backend"])
+    _require_known("backend", [str(entry.get("name"))], ["local", "dask"])
+    is_local = entry["name"] == "local"
+    _require_known("key under backend:", entry, ["name"] if is_local else ["name", "address"])
+    if is_local:
+        return LocalBackend(n_jobs or 1)
+    if not find_spec("distributed"):
+        raise InputError("backend=dask needs the extra: in the checkout, pip install '.[dask]'.")
+    from uscboost.bench.dask_backend import DaskBackend
+
+    return DaskBackend(n_jobs or 1, entry.get("address"))
 
 
 def _entries(group: str, entries: Any) -> Iterator[tuple[str, dict[str, Any]]]:

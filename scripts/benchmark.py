@@ -1,0 +1,213 @@
+"""Speed and memory beside peer libraries, in one run.
+
+Usage: python scripts/benchmark.py [PART ...]     (default: all; see PARTS)
+Every figure is from a warm compile cache. docs/speed.md explains the method.
+"""
+
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+import warnings
+from pathlib import Path
+
+import imblearn.ensemble
+import numpy as np
+import pandas as pd
+import sklearn.ensemble
+from lightgbm import LGBMClassifier
+from scipy.stats import gmean
+from sklearn.datasets import make_classification
+from sklearn.metrics import f1_score
+from sklearn.model_selection import train_test_split
+from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
+
+import uscboost
+from uscboost.cli.compose import Composer, to_values
+from uscboost.cli.settings import read_settings
+
+PEERS = Path(__file__).resolve().parent / "peers"
+
+
+def contenders(threads=1):
+    """All with 10 rounds of depth 5."""
+    ours = uscboost.CARTClassifier(5, n_jobs=threads)
+    theirs = DecisionTreeClassifier(max_depth=5)
+    common = {"n_estimators": 10, "random_state": 0}
+    return {
+        "AdaBoost": uscboost.AdaBoostClassifier(ours, **common),
+        "USCBoost": uscboost.USCBoostClassifier(ours, **common),
+        "RUSBoost": uscboost.RUSBoostClassifier(**common),
+        "sklearn": sklearn.ensemble.AdaBoostClassifier(theirs, **common),
+        "imblearn": imblearn.ensemble.RUSBoostClassifier(theirs, **common),
+        "LightGBM": LGBMClassifier(
+            max_depth=5, num_leaves=32, n_jobs=threads, verbose=-1, **common
+        ),
+    }
+
+
+def seconds(work, *arguments, budget=0.5):
+    """The median of as many runs as fit in the budget."""
+    times = []
+    while sum(times) < budget:
+        started = time.perf_counter()
+        work(*arguments)
+        times.append(time.perf_counter() - started)
+    return float(np.median(times))
+
+
+def measure(X, y, budget):
+    X_train, X_test, y_train, y_test = train_test_split(
+        X, y, test_size=0.2, stratify=y, random_state=0
+    )
+    rows = {}
+    with threadpool_limits(1):
+        for name, model in contenders().items():
+            rows[name] = {
+                "fit ms": 1000 * seconds(model.fit, X_train, y_train, budget=budget),
+                "predict ms": 1000 * seconds(model.predict, X_test, budget=budget / 4),
+                "rounds": len(getattr(model, "estimators_", range(10))),
+                "F1": f1_score(y_test, model.predict(X_test)),
+            }
+    return pd.DataFrame(rows).T
+
+
+def ratios(times):
+    fit, predict = times["fit ms"], times["predict ms"]
+    return {
+        "sklearn/AdaBoost": fit["sklearn"] / fit["AdaBoost"],
+        "imblearn/USCBoost": fit["imblearn"] / fit["USCBoost"],
+        "imblearn/RUSBoost": fit["imblearn"] / fit["RUSBoost"],
+        "LightGBM/AdaBoost": fit["LightGBM"] / fit["AdaBoost"],
+        "predict sklearn/AdaBoost": predict["sklearn"] / predict["AdaBoost"],
+    }
+
+
+def synthetic(rows, minority=0.02):
+    X, y = make_classification(
+        rows, 30, n_informative=15, weights=[1 - minority], flip_y=0, random_state=0
+    )
+    return np.ascontiguousarray(X, np.float32), y
+
+
+def show(title, frame, digits=2):
+    print(f"{title}\n{frame.round(digits).to_string()}\n", flush=True)
+
+
+def command(*arguments):
+    """The wall time and peak memory (MB, of the largest process) of one of our commands."""
+    started = time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen([sys.executable, "-m", "uscboost", *map(str, arguments)], **quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"uscboost {' '.join(map(str, arguments))} failed")
+    return time.perf_counter() - started, usage.ru_maxrss / (
+        2**20 if sys.platform == "darwin" else 2**10
+    )
+
+
+def small():
+    """The ten datasets, one thread."""
+    times = {}
+    for dataset in read_settings(to_values(Composer().compose([]))).study.datasets:
+        X = pd.get_dummies(dataset.features).to_numpy(np.float32)
+        times[dataset.key] = measure(np.ascontiguousarray(X), dataset.labels, 0.4)
+    for column in ("fit ms", "F1", "rounds"):
+        show(column, pd.DataFrame({key: frame[column] for key, frame in times.items()}).T)
+    table = pd.DataFrame({key: ratios(frame) for key, frame in times.items()}).T
+    table.loc["geometric mean"] = gmean(table)
+    show("Ratios of time", table, 1)
+
+
+def large():
+    """200,000 training rows of 30 columns, 2% minority."""
+    X, y = synthetic(250_000)
+    times = measure(X, y, 3)
+    show("One thread", times)
+    show("Ratios of time", pd.Series(ratios(times)), 1)
+    models = contenders(threads=2)
+    two = {
+        n: seconds(models[n].fit, X[:200_000], y[:200_000], budget=2)
+        for n in ("AdaBoost", "LightGBM")
+    }
+    show("Two threads, fit ms", 1000 * pd.Series(two), 0)
+
+
+def scale():
+    """From 100,000 rows to 1,000,000."""
+    X, y = synthetic(1_000_000)
+    rows = {}
+    for name in ("AdaBoost", "USCBoost", "RUSBoost"):
+        model = contenders()[name]
+        short, long = (seconds(model.fit, X[:n], y[:n], budget=4) for n in (100_000, 1_000_000))
+        tracemalloc.start()  # numpy and numba both report their arrays to it
+        model.fit(X, y)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        rows[name] = {
+            "100k s": short,
+            "1M s": long,
+            "ratio": long / short,
+            "memory/input": peak / X.nbytes,
+        }
+    show("Time and extra peak memory", pd.DataFrame(rows).T)
+
+
+def reproduce():
+    """The paper's experiment, whole, against the same fits on scikit-learn's trees."""
+    peers = ["-cd", PEERS, "algorithms=[peer_adaboost,peer_adacost,peer_rusboost,peer_uscboost]"]
+    with tempfile.TemporaryDirectory() as folder:
+        ours = command("run", f"out={folder}/ours", f"cache={folder}/cache")[0]
+        theirs = command("run", *peers, f"out={folder}/peers", "cache=null")[0]
+        cached = command("run", f"out={folder}/ours", f"cache={folder}/cache")[0]
+        redrawn = command("report", f"{folder}/ours")[0]
+        peer_fits = pd.read_csv(f"{folder}/peers/timings.csv")[["fit_seconds", "predict_seconds"]]
+    times = {
+        "ours": ours,
+        "peers": theirs,
+        "peers/ours": theirs / ours,
+        "peers' fit and predict alone, per core": peer_fits.sum(axis=None) / os.cpu_count(),
+        "fully cached": cached,
+        "start-up and drawing (report)": redrawn,
+        "cached less that": cached - redrawn,
+        "--help": command("--help")[0],
+    }
+    show("Seconds", pd.Series(times))
+
+
+def overhead():
+    """100,000 fits of a classifier that does nothing, cached as they finish."""
+    with tempfile.TemporaryDirectory() as folder:
+        plan = ["run", "-cd", PEERS, "datasets=[haberman]", "algorithms=[idle]", "cv.repeats=200"]
+        plan += [
+            f"+sweep.idle.variant={list(range(100))}",
+            f"out={folder}/out",
+            f"cache={folder}/cache",
+        ]
+        elapsed, memory = command(*plan, "n_jobs=1")
+        two_workers = command(*plan, "n_jobs=2", "seed=1")[0]
+    figures = {
+        "ms a fit, one process": elapsed / 100,
+        "MB": memory,
+        "ms a fit, two workers": two_workers / 100,
+    }
+    show("Everything included", pd.Series(figures))
+
+
+PARTS = {part.__name__: part for part in (small, large, scale, reproduce, overhead)}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - PARTS.keys():
+        raise SystemExit(f"Unknown part {unknown.pop()}. Choose from: {', '.join(PARTS)}.")
+    warnings.simplefilter("ignore")
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    for model in contenders(threads=2).values():  # compile, or load what was compiled
+        model.fit(*synthetic(10_000)).predict(synthetic(100)[0])
+    for name in sys.argv[1:] or PARTS:
+        print(f"== {name}: {PARTS[name].__doc__}\n")
+        PARTS[name]()

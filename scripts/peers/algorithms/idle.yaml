@@ -1,0 +1,2 @@
+idle:
+  _target_: idle.Idle
