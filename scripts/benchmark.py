@@ -51,13 +51,13 @@ def contenders(threads=1):
 
 
 def seconds(work, *arguments, budget=0.5):
-    """The median of as many runs as fit in the budget."""
+    """The best of as many runs as fit in the budget: other load only ever adds time."""
     times = []
     while sum(times) < budget:
         started = time.perf_counter()
         work(*arguments)
         times.append(time.perf_counter() - started)
-    return float(np.median(times))
+    return min(times)
 
 
 def measure(X, y, budget):
@@ -73,6 +73,13 @@ def measure(X, y, budget):
                 "rounds": len(getattr(model, "estimators_", range(10))),
                 "F1": f1_score(y_test, model.predict(X_test)),
             }
+        # imbalanced-learn's RUSBoost often gives up early, after one tree more than it keeps.
+        rounds = min(10, rows["imblearn"]["rounds"] + 1)
+        for name in ("USCBoost", "RUSBoost"):
+            model = contenders()[name].set_params(n_estimators=rounds)
+            rows[name]["fit ms, its rounds"] = 1000 * seconds(
+                model.fit, X_train, y_train, budget=budget
+            )
     return pd.DataFrame(rows).T
 
 
@@ -82,6 +89,8 @@ def ratios(times):
         "sklearn/AdaBoost": fit["sklearn"] / fit["AdaBoost"],
         "imblearn/USCBoost": fit["imblearn"] / fit["USCBoost"],
         "imblearn/RUSBoost": fit["imblearn"] / fit["RUSBoost"],
+        "(same rounds) USCBoost": fit["imblearn"] / times.loc["USCBoost", "fit ms, its rounds"],
+        "(same rounds) RUSBoost": fit["imblearn"] / times.loc["RUSBoost", "fit ms, its rounds"],
         "LightGBM/AdaBoost": fit["LightGBM"] / fit["AdaBoost"],
         "predict sklearn/AdaBoost": predict["sklearn"] / predict["AdaBoost"],
     }

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from uscboost.analysis.scores import DIGITS, mean_ranks
 from uscboost.arrays import Array
@@ -112,4 +111,7 @@ def _wilcoxon(gaps: Array) -> float:
 
 
 def _with_holm(pairs: pd.DataFrame) -> pd.DataFrame:
-    return pairs.assign(p_holm=multipletests(pairs["p"], method="holm")[1] if len(pairs) else [])
+    """scikit-posthocs corrects only its own tests, and has no corrected t-test."""
+    ascending = pairs["p"].astype(float).sort_values()
+    scaled = ascending * np.arange(len(pairs), 0, -1)
+    return pairs.assign(p_holm=scaled.cummax().clip(upper=1.0))

@@ -107,7 +107,7 @@ def _run_batch(name: str, expected: dict[str, str], jobs: Sequence[Job]) -> Any:
     found = environment(tuple(expected))
     if differences := [f"{k} {found[k]}, not {v}" for k, v in expected.items() if found[k] != v]:
         raise RunStoppedError(
-            f"A Dask worker has {'; '.join(differences)}. Install the same versions on all machines."
+            f"A Dask worker has {'; '.join(differences)}. Install the same on every machine."
         )
     _unpack(name)
     return run_batch(name, jobs)

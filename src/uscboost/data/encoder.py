@@ -31,7 +31,7 @@ class Encoder(TransformerMixin, BaseEstimator):
             X = X.copy()
             for position, nominal in self.schema_.nominal.items():
                 column = X.iloc[:, position].astype("category")
-                X.isetitem(position, column.cat.set_categories(nominal.categories))
+                X.isetitem(position, column.cat.set_categories(list(nominal.categories)))
             return X
         table = self.schema_.encode(X)
         if self.form == "table":

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,27 +17,27 @@ MAX_INDICATORS = 100  # for one column; its rarer categories share one more
 class Nominal:
     """What training showed of a nominal column."""
 
-    categories: pd.Index
+    categories: dict[Any, int]  # with their numbers
     indicator: Array  # the one-hot column of each category and, last, of a missing value; or -1
 
     @classmethod
     def learn(cls, column: pd.Series, trust_declared: bool) -> "Nominal":
-        values = pd.Categorical(column)
+        values = _categorical(column)
         counts = np.bincount(values.codes + np.int64(1), minlength=len(values.categories) + 1)
-        n_missing, counts, categories = counts[0], counts[1:], values.categories
+        n_missing, counts, categories = counts[0], counts[1:], values.categories.tolist()
         if not trust_declared:
-            categories, counts = categories[counts > 0], counts[counts > 0]
+            categories, counts = list(compress(categories, counts)), counts[counts > 0]
         common = np.sort(np.argsort(-counts, kind="stable")[:MAX_INDICATORS])
         indicator = np.full(len(categories) + 1, len(common))
         indicator[common] = np.arange(len(common))
         indicator[-1] = len(common) + (len(categories) > len(common)) if n_missing else -1
-        return cls(categories, indicator)
+        return cls({category: code for code, category in enumerate(categories)}, indicator)
 
     def codes(self, column: pd.Series) -> Array:
         """Category numbers. One that training did not see counts as missing."""
-        values = pd.Categorical(column)
-        known = np.append(self.categories.get_indexer(values.categories), -1)
-        return np.asarray(np.where(known < 0, np.nan, known)[values.codes])
+        values = _categorical(column)
+        known = [self.categories.get(category, np.nan) for category in values.categories.tolist()]
+        return np.array([*known, np.nan]).take(values.codes)
 
 
 @dataclass(frozen=True)
@@ -53,15 +54,17 @@ class Schema:
         Without `trust_declared`, a category that a dtype lists but no row holds is dropped: in
         cross-validation it could have come from the test fold.
         """
+        if _all_numbers(frame):
+            return cls(frame.shape[1])
         nominal = {
-            position: Nominal.learn(frame.iloc[:, position], trust_declared)
-            for position, dtype in enumerate(frame.dtypes)
-            if dtype.kind not in "biufc" and _is_nominal(frame.iloc[:, position])
+            position: Nominal.learn(column, trust_declared)
+            for position, (_, column) in enumerate(frame.items())
+            if _is_nominal(column)
         }
         return cls(frame.shape[1], nominal)
 
     def encode(self, frame: pd.DataFrame) -> "Table":
-        if all(dtype.kind in "biuf" for dtype in frame.dtypes) and not self.nominal:
+        if not self.nominal and _all_numbers(frame):
             return Table(as_float32(frame.to_numpy(na_value=np.nan), frame.columns), self)
         values = np.empty(frame.shape)
         for position, (name, column) in enumerate(frame.items()):
@@ -135,6 +138,14 @@ def as_float32(values: Array, names: Any = None) -> Array:
         name = position if names is None else names[position]
         raise ValueError(f"Column {name!r} holds infinity or a value too large for float32.")
     return values
+
+
+def _categorical(column: pd.Series) -> pd.Categorical:
+    return column.array if isinstance(column.dtype, pd.CategoricalDtype) else pd.Categorical(column)
+
+
+def _all_numbers(frame: pd.DataFrame) -> bool:
+    return all(dtype.kind in "biuf" for dtype in frame.dtypes)
 
 
 def _is_nominal(column: pd.Series) -> bool:

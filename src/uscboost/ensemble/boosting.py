@@ -24,6 +24,7 @@ COST_RULES = {
 }
 _PERFECT = 1e-10
 _ROUNDING = 1e-12  # after an update the last tree's error is 1/2, give or take this
+_SLOTS = 512
 _SMALLEST_WEIGHT = 1e-300  # a weight of exactly 0 could never recover
 
 
@@ -121,14 +122,19 @@ def _score(weights: Array, signs: Array, votes: Array, betas: Array) -> tuple[fl
 @kernel
 def _reweigh(weights: Array, signs: Array, votes: Array, betas: Array, alpha: float) -> Array:
     updated = np.empty(len(weights))
-    total, last_exponent, factor = 0.0, 0.0, 1.0
+    # A tree casts few different votes, so a small hash table saves most exponentials.
+    exponents, factors, total = np.empty(_SLOTS), np.empty(_SLOTS), 0.0
+    exponents.fill(0.0)
+    factors.fill(1.0)
     for i in range(len(weights)):
         margin = signs[i] * votes[i]
-        exponent = -alpha * margin * betas[int(signs[i] < 0.0), int(margin <= 0.0)]
-        if exponent != last_exponent:  # most rows are majority rows that the tree got right
-            last_exponent, factor = exponent, math.exp(exponent)
-        updated[i] = weights[i] * factor
+        exponent = -alpha * margin * betas[np.uint64(signs[i] < 0.0), np.uint64(margin <= 0.0)]
+        slot = np.uint64(int(exponent * 1e9) & (_SLOTS - 1))
+        if exponents[slot] != exponent:
+            exponents[slot], factors[slot] = exponent, math.exp(exponent)
+        updated[i] = weights[i] * factors[slot]
         total += updated[i]
     for i in range(len(weights)):
-        updated[i] = max(updated[i] / total, _SMALLEST_WEIGHT)
+        share = updated[i] / total
+        updated[i] = share if share > _SMALLEST_WEIGHT else _SMALLEST_WEIGHT
     return updated

@@ -4,6 +4,7 @@ import numpy as np
 
 from uscboost.arrays import Array
 from uscboost.ensemble.learners import Sample, Training
+from uscboost.trees.jit import kernel
 
 
 def majority_quota(n_minority: int, n_majority: int, sampling_strategy: float) -> int:
@@ -13,15 +14,14 @@ def majority_quota(n_minority: int, n_majority: int, sampling_strategy: float) -
 
 def uniform(rows: Array, count: int, rng: np.random.Generator) -> Array:
     """A draw without replacement."""
-    return rows[rng.choice(len(rows), count, replace=False, shuffle=False)]
+    return _draw(rows.copy(), rng.random(count))
 
 
 def heaviest(rows: Array, weights: Array, count: int, rng: np.random.Generator) -> Array:
     """The rows of greatest weight. Ties are drawn by lot, so file order decides nothing."""
-    # Not np.partition: weights tie in their thousands, and that makes it slower than sorting.
-    cutoff = np.sort(weights)[-count]
-    above = rows[weights > cutoff]
-    return np.concatenate([above, uniform(rows[weights == cutoff], count - len(above), rng)])
+    ordered = weights.copy()
+    ordered.sort()  # not partition: weights tie in their thousands, which makes that the slower
+    return _down_to(rows, weights, ordered[-count], rng.random(count))
 
 
 def proportional(rows: Array, weights: Array, count: int, rng: np.random.Generator) -> Array:
@@ -34,5 +34,40 @@ def with_minority(training: Training, chosen: Array, weights: Array) -> Sample:
     """All minority rows and the chosen majority rows, in the data's order, at their weights."""
     rows = np.concatenate([training.minority, chosen])
     rows.sort()
-    kept = weights[rows]
-    return Sample(rows, kept / kept.sum())
+    return Sample(rows, _shares(weights, rows))
+
+
+# Compiled, since on small data a handful of numpy calls takes as long as growing the tree.
+
+
+@kernel
+def _draw(pool: Array, lots: Array) -> Array:
+    """One row for each lot in [0, 1), by the first steps of a shuffle of `pool`."""
+    for i in range(len(lots)):
+        j = i + int(lots[i] * (len(pool) - i))
+        pool[i], pool[j] = pool[j], pool[i]
+    return pool[: len(lots)]
+
+
+@kernel
+def _down_to(rows: Array, weights: Array, cutoff: float, lots: Array) -> Array:
+    """As many rows as there are lots: all above the cutoff, and a draw of those at it."""
+    chosen, tied = np.empty(len(lots) + 1, np.int64), np.empty(len(rows), np.int64)
+    n_above, n_tied = 0, 0
+    for i in range(len(rows)):
+        chosen[n_above] = tied[n_tied] = rows[i]
+        n_above += weights[i] > cutoff
+        n_tied += weights[i] == cutoff
+    for i, row in enumerate(_draw(tied[:n_tied], lots[n_above:])):
+        chosen[n_above + i] = row
+    return chosen[: len(lots)]
+
+
+@kernel
+def _shares(weights: Array, rows: Array) -> Array:
+    shares, total = np.empty(len(rows)), 0.0
+    for row in rows:
+        total += weights[row]
+    for i in range(len(rows)):
+        shares[i] = weights[rows[i]] / total
+    return shares

@@ -1,6 +1,7 @@
 """Grow a C4.5 tree."""
 
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
@@ -8,10 +9,12 @@ from uscboost.arrays import Array
 from uscboost.trees.c45_flow import branch_rows, divide, undivided, weigh_classes, weight_and_errors
 from uscboost.trees.c45_prune import collapse, prune
 from uscboost.trees.c45_split import SMALL, choose_split
-from uscboost.trees.jit import int64, kernel
-from uscboost.trees.ranking import Ranked
-from uscboost.trees.structure import NODE, Tree, make_leaf
+from uscboost.trees.jit import allocating_helper, helper, int64, kernel
+from uscboost.trees.ranking import Ranked, count_classes
+from uscboost.trees.structure import NODE, Tree, finished_tree, make_leaf
 from uscboost.trees.tally import Scratch, new_scratch
+
+_NORMAL = NormalDist()
 
 
 def grow_c45(
@@ -23,30 +26,61 @@ def grow_c45(
     confidence: float | None,
 ) -> Tree:
     """Grow, collapse and (given a `confidence`) prune. A numeric feature has 0 categories."""
-    weights = weights * (len(weights) / weights.sum())
-    rows = weights.nonzero()[0].astype(np.uint32)
-    weights = weights[rows]
-    scratch = new_scratch(ranked)
-    # Enough for most trees. Nominal splits and missing values leave no useful upper bound.
-    capacity, size = 2 * len(rows) + 16 * int(n_categories.max()), -1
-    while size < 0:
-        nodes, counts = np.zeros(capacity, NODE), np.empty((capacity, ranked.n_classes))
-        size = _grow(
-            ranked, n_categories, rows, weights, max_depth, min_leaf, scratch, nodes, counts
-        )
-        capacity *= 4
-    collapse(nodes[:size], counts)
-    if confidence is not None:
-        z = NormalDist().inv_cdf(1.0 - confidence)
-        prune(ranked, rows, weights, nodes[:size], counts, confidence, z)
-    order = np.zeros(size, np.int64)
-    size = _list_reachable(nodes, order)
-    tree = Tree(np.zeros(size, NODE), counts[order[:size]], np.empty((size, ranked.n_classes)))
-    _finish(nodes, order, tree)
-    return tree
+    z = _NORMAL.inv_cdf(1.0 - confidence) if confidence else 0.0
+    return Tree(
+        *_build(tuple(ranked), n_categories, weights, max_depth, min_leaf, confidence or 0.0, z)
+    )
 
 
 @kernel
+def _build(
+    fields: tuple[Any, ...],
+    n_categories: Array,
+    all_weights: Array,
+    max_depth: int,
+    min_leaf: float,
+    confidence: float,
+    z: float,
+) -> tuple[Array, Array, Array]:
+    """Takes and returns plain tuples, which cross from Python several times faster."""
+    ranked = Ranked(*fields)
+    rows, weights = _weighted_rows(all_weights)
+    scratch = new_scratch(ranked.n_codes, ranked.many_classes)
+    # Nominal splits and missing values leave no useful bound on the size, so try until it fits.
+    capacity = 2 * len(rows) + 256
+    while True:
+        nodes, counts = (
+            np.empty(capacity, NODE),
+            np.empty((capacity, count_classes(ranked.many_classes))),
+        )
+        size = _grow(
+            ranked, n_categories, rows, weights, max_depth, min_leaf, scratch, nodes, counts
+        )
+        if size > 0:
+            break
+        capacity *= 8
+    collapse(nodes[:size], counts)
+    if confidence:
+        prune(ranked, rows, weights, nodes[:size], counts, confidence, z)
+    _set_shares(nodes[:size], counts)
+    return finished_tree(nodes[:size], counts)
+
+
+@allocating_helper
+def _weighted_rows(all_weights: Array) -> tuple[Array, Array]:
+    """The rows of positive weight, with weights that sum to their number."""
+    rows, weights = np.empty(len(all_weights), np.uint32), np.empty(len(all_weights))
+    count, total = 0, 0.0
+    for row in range(len(all_weights)):
+        rows[count], weights[count] = row, all_weights[row]
+        count += all_weights[row] > 0.0
+        total += all_weights[row]
+    for i in range(count):
+        weights[i] *= count / total
+    return rows[:count], weights[:count]
+
+
+@allocating_helper
 def _grow(
     ranked: Ranked,
     n_categories: Array,
@@ -59,7 +93,7 @@ def _grow(
     counts: Array,
 ) -> int:
     """Return the number of nodes, or -1 if `nodes` is too short."""
-    size = 1
+    size, labels, found = 1, np.empty(len(all_rows), np.uint32), np.empty((3, len(n_categories)))
     pending = [(int64(0), int64(0), undivided(all_rows, all_weights), int64(0))]
     while pending:
         index, branch, parts, depth = pending.pop()
@@ -69,7 +103,18 @@ def _grow(
         total, errors = weight_and_errors(counts[index])
         if depth >= max_depth or errors < SMALL or total < 2.0 * min_leaf - SMALL:
             continue
-        feature, cut = choose_split(ranked, n_categories, rows, weights, total, min_leaf, scratch)
+        feature, cut = choose_split(
+            ranked,
+            n_categories,
+            rows,
+            weights,
+            counts[index],
+            total,
+            min_leaf,
+            scratch,
+            labels,
+            found,
+        )
         if feature < 0:
             continue
         n_children = n_categories[feature] or 2
@@ -85,35 +130,15 @@ def _grow(
     return size
 
 
-@kernel
-def _list_reachable(nodes: Array, order: Array) -> int:
-    """List, breadth first, the nodes that pruning left attached."""
-    size, done = 1, 0
-    while done < size:
-        node = nodes[order[done]]
-        for child in range(node["n_children"]):
-            order[size] = node["first_child"] + child
-            size += 1
-        done += 1
-    return size
-
-
-@kernel
-def _finish(nodes: Array, order: Array, tree: Tree) -> None:
-    """Renumber the nodes and give them probabilities. An empty leaf takes its parent's."""
-    size, counts = 1, tree.counts
-    for label in range(counts.shape[1]):
-        tree.proba[0, label] = counts[0, label] / weight_and_errors(counts[0])[0]
-    tree.nodes[0] = nodes[0]
-    for index in range(len(tree.nodes)):
-        n_children = int64(tree.nodes[index]["n_children"])
-        tree.nodes[index]["first_child"] = size if n_children else index
-        total = weight_and_errors(counts[index])[0]
-        for child in range(size, size + n_children):
+@helper
+def _set_shares(nodes: Array, counts: Array) -> None:
+    """A row that lacks a value is shared among the branches as the training weight was."""
+    nodes[0]["share"] = 1.0
+    for index in range(len(nodes)):
+        first, n_children = nodes[index]["first_child"], nodes[index]["n_children"]
+        total = 0.0
+        for child in range(first, first + n_children):
+            total += weight_and_errors(counts[child])[0]
+        for child in range(first, first + n_children):
             weight = weight_and_errors(counts[child])[0]
-            tree.nodes[child] = nodes[order[child]]
-            tree.nodes[child]["share"] = weight / total if total > 0.0 else 1.0 / n_children
-            for label in range(counts.shape[1]):
-                own = counts[child, label] / weight
-                tree.proba[child, label] = own if weight > 0.0 else tree.proba[index, label]
-        size += n_children
+            nodes[child]["share"] = weight / total if total > 0.0 else 1.0 / n_children

@@ -6,7 +6,8 @@ import numpy as np
 
 from uscboost.arrays import Array
 from uscboost.trees.c45_split import SMALL
-from uscboost.trees.jit import helper, int64
+from uscboost.trees.jit import allocating_helper, helper, int64
+from uscboost.trees.structure import branch_of
 
 
 class Parts(NamedTuple):
@@ -18,7 +19,7 @@ class Parts(NamedTuple):
     shares: Array  # each branch's share of the known weight
 
 
-@helper
+@allocating_helper
 def undivided(rows: Array, weights: Array) -> Parts:
     """All rows as branch 0, to start a walk."""
     starts, shares = np.empty(2, np.int64), np.empty(1)
@@ -26,7 +27,7 @@ def undivided(rows: Array, weights: Array) -> Parts:
     return Parts(rows, weights, starts, shares)
 
 
-@helper
+@allocating_helper
 def divide(X: Array, node: Array, rows: Array, weights: Array) -> Parts:
     n_branches = int64(node["n_children"])
     branches, cursors = np.empty(len(rows), np.uint32), np.empty(n_branches + 1, np.int64)
@@ -39,7 +40,7 @@ def divide(X: Array, node: Array, rows: Array, weights: Array) -> Parts:
         if np.isnan(value):
             branches[i] = n_branches
         else:
-            branches[i] = np.uint32(value if node["nominal"] else value > node["threshold"])
+            branches[i] = branch_of(node, value)
             shares[branches[i]] += weights[i]
             known += weights[i]
         cursors[branches[i]] += 1
@@ -58,7 +59,7 @@ def divide(X: Array, node: Array, rows: Array, weights: Array) -> Parts:
     return parts
 
 
-@helper
+@allocating_helper
 def branch_rows(parts: Parts, branch: int) -> tuple[Array, Array]:
     """Built one branch at a time: with many branches, all copies of the missing rows are huge."""
     start, stop, missing = parts.starts[branch], parts.starts[branch + 1], parts.starts[-1]

@@ -7,14 +7,14 @@ import numpy as np
 from uscboost.arrays import Array
 from uscboost.trees.c45_flow import branch_rows, divide, undivided, weigh_classes, weight_and_errors
 from uscboost.trees.c45_split import SMALL
-from uscboost.trees.jit import helper, int64, kernel
-from uscboost.trees.ranking import Ranked
+from uscboost.trees.jit import allocating_helper, helper, int64
+from uscboost.trees.ranking import Ranked, count_classes
 from uscboost.trees.structure import make_leaf
 
 _SLACK = 0.1 + SMALL  # the simpler tree wins unless it is worse by more than this
 
 
-@kernel
+@allocating_helper
 def collapse(nodes: Array, counts: Array) -> None:
     """Make a leaf of each subtree that gets no more training rows right than a leaf would."""
     subtree_errors = np.empty(len(nodes))
@@ -28,7 +28,7 @@ def collapse(nodes: Array, counts: Array) -> None:
             make_leaf(nodes, index)
 
 
-@kernel
+@allocating_helper
 def prune(
     ranked: Ranked,
     all_rows: Array,
@@ -59,7 +59,9 @@ def prune(
         for child in range(first, first + n_children):
             as_subtree += estimates[child]
         largest = _largest_child(counts, first, n_children)
-        as_branch = _estimate_subtree(ranked, nodes, largest, rows, weights, confidence, z)
+        as_branch = estimates[index]
+        if nodes[largest]["n_children"]:
+            as_branch = _estimate_subtree(ranked, nodes, largest, rows, weights, confidence, z)
         if estimates[index] < min(as_subtree, as_branch) + _SLACK:
             make_leaf(nodes, index)
         elif as_branch < as_subtree + _SLACK:
@@ -80,7 +82,7 @@ def _largest_child(counts: Array, first: int, n_children: int) -> int:
     return largest
 
 
-@helper
+@allocating_helper
 def _estimate_subtree(
     ranked: Ranked,
     nodes: Array,
@@ -91,7 +93,7 @@ def _estimate_subtree(
     z: float,
 ) -> float:
     """The estimated errors of the subtree at `root`, were it given these rows."""
-    total, counts = 0.0, np.empty(ranked.n_classes)
+    total, counts = 0.0, np.empty(count_classes(ranked.many_classes))
     pending = [(int64(root), int64(0), undivided(all_rows, all_weights))]
     while pending:
         index, branch, parts = pending.pop()

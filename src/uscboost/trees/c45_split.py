@@ -6,12 +6,13 @@ import numpy as np
 
 from uscboost.arrays import Array
 from uscboost.trees.jit import helper
-from uscboost.trees.ranking import Ranked
-from uscboost.trees.tally import Scratch, clear, tally
+from uscboost.trees.ranking import Ranked, count_classes
+from uscboost.trees.tally import LANES, Scratch, clear, list_present, weigh
 
 SMALL = 1e-6  # J48 takes numbers this close as equal, and its trees depend on that
 _MIN_GAP = 1e-5
 _FLOAT32_STEP = float(np.finfo(np.float32).eps)
+_TINY = 1e-100
 _NO_SPLIT = -1.0
 _LOG2_E = 1.0 / math.log(2.0)
 
@@ -22,35 +23,49 @@ def choose_split(
     n_categories: Array,
     rows: Array,
     weights: Array,
+    counts: Array,
     total: float,
     min_leaf: float,
     scratch: Scratch,
+    labels: Array,
+    found: Array,
 ) -> tuple[int, float]:
-    """The feature to split on (-1 for none) and, for a numeric one, the threshold."""
-    n_features, n_classes = len(n_categories), ranked.n_classes
-    gains, ratios, cuts = np.empty(n_features), np.empty(n_features), np.empty(n_features)
-    labels = np.empty(len(rows), np.uint32)
+    """The feature to split on (-1 for none) and, for a numeric one, the threshold.
+
+    `labels` (rows) and `found` (3, features) are room to work in.
+    """
+    n_classes = count_classes(ranked.many_classes)
+    gains, ratios, cuts = found[0], found[1], found[2]
     for i in range(len(rows)):
         labels[i] = ranked.labels[rows[i]]
-    for feature in range(n_features):
-        codes, n_codes = ranked.codes[feature], ranked.n_codes[feature]
-        count = tally(codes, n_codes, rows, labels, weights, n_classes, scratch)
-        known = _weigh_known(count, n_classes, scratch)
-        if n_categories[feature]:
-            gain, branches, cuts[feature] = _nominal_split(count, total, min_leaf, scratch)
-        else:
-            min_side = max(min(0.1 * known / n_classes, 25.0), min_leaf)
-            if _has_rows(codes, n_codes, rows, 2.0 * min_side - SMALL):
-                values = ranked.values[feature]
-                gain, branches, cuts[feature] = _numeric_split(
-                    values, count, known, total, min_side, scratch
+    at_node = _information(counts)
+    for feature in range(len(n_categories)):
+        if feature % LANES == 0:
+            weigh(ranked.codes[feature:], rows, labels, weights, n_classes, scratch.histograms)
+        histogram, codes = scratch.histograms[feature % LANES], ranked.codes[feature]
+        n_codes, values = ranked.n_codes[feature], ranked.values[feature]
+        count = list_present(histogram, codes, n_codes, rows, n_classes, scratch)
+        known = _weigh_known(histogram, count, n_classes, scratch)
+        min_side = max(min(0.1 * known / n_classes, 25.0), min_leaf)
+        gain, branches, best, cut = _NO_SPLIT, 0.0, 0, np.inf
+        if count > 1 and n_categories[feature]:
+            gain, branches = _nominal_split(histogram, count, total, min_leaf, scratch)
+        elif count > 1 and _has_rows(codes, n_codes, rows, 2.0 * min_side - SMALL):
+            n_cuts = _admit_cuts(histogram, values, count, known, min_side, n_classes, scratch)
+            if n_cuts:
+                before = at_node if known > total - 1e-9 else _information(scratch.right)
+                gain, best = _best_cut(
+                    histogram, count, n_cuts, known, total, before, n_classes, scratch
                 )
-            else:
-                gain, branches = _NO_SPLIT, 0.0
-        clear(scratch.histogram, scratch.present, count, n_codes, n_classes)
-        split_information = _xlog2x(total) - branches - _xlog2x(total - known)
-        gains[feature] = gain
-        ratios[feature] = gain * total / split_information if split_information >= SMALL else 0.0
+            if gain != _NO_SPLIT:
+                branches = _xlog2x(scratch.per_cut[best]) + _xlog2x(known - scratch.per_cut[best])
+                cut = _threshold(values, scratch.present[best], scratch.present[best + 1])
+        clear(histogram, scratch.present, count, n_codes, n_classes)
+        gains[feature], ratios[feature], cuts[feature] = gain, 0.0, cut
+        if gain > 0.0:
+            split_information = _xlog2x(total) - branches - _xlog2x(total - known)
+            if split_information >= SMALL:
+                ratios[feature] = gain * total / split_information
     feature = _best_ratio(gains, ratios, n_categories, len(ranked.labels))
     return feature, cuts[feature]
 
@@ -82,84 +97,119 @@ def _has_rows(codes: Array, missing: int, rows: Array, needed: float) -> bool:
 
 
 @helper
-def _weigh_known(count: int, n_classes: int, scratch: Scratch) -> float:
-    """Put all rows with a known value on the right side, and return their weight."""
+def _weigh_known(histogram: Array, count: int, n_classes: int, scratch: Scratch) -> float:
+    """Put the class weights of the rows with a known value into `right`, and return their sum."""
     known = 0.0
     for label in range(n_classes):
         weight = 0.0
         for i in range(count):
-            weight += scratch.histogram[np.uint64(scratch.present[i] * n_classes + label)]
+            weight += histogram[np.uint64(scratch.present[i] * n_classes + label)]
         scratch.left[label], scratch.right[label] = 0.0, weight
+        scratch.earlier[label] = 0.0
         known += weight
     return known
 
 
 @helper
 def _nominal_split(
-    count: int, total: float, min_leaf: float, scratch: Scratch
-) -> tuple[float, float, float]:
-    """The gain, the sum of w log w over the branches, and no threshold."""
+    histogram: Array, count: int, total: float, min_leaf: float, scratch: Scratch
+) -> tuple[float, float]:
+    """The gain, and the sum of w log w over the branches."""
     n_classes = len(scratch.right)
     information, branches, large = _information(scratch.right), 0.0, 0
     for i in range(count):
         weight = 0.0
         for label in range(n_classes):
-            part = scratch.histogram[scratch.present[i] * n_classes + label]
+            part = histogram[scratch.present[i] * n_classes + label]
             information += _xlog2x(part)
             weight += part
         branches += _xlog2x(weight)
         large += weight > min_leaf - SMALL
     information -= branches
     gain = information / total if information >= SMALL else 0.0
-    return gain if large >= 2 else _NO_SPLIT, branches, np.inf
+    return gain if large >= 2 else _NO_SPLIT, branches
 
 
 @helper
-def _numeric_split(
-    values: Array, count: int, known: float, total: float, min_side: float, scratch: Scratch
-) -> tuple[float, float, float]:
-    """The gain after its penalty, the sum of w log w over the two sides, and the threshold."""
-    histogram, present = scratch.histogram, scratch.present
-    left, right, n_classes = scratch.left, scratch.right, len(scratch.left)
-    n_cuts = _admit_cuts(values, count, known, min_side, scratch)
-    admitted, before = scratch.per_cut, _information(right)
-    best_gain, best_cut = 0.0, -1
+def _best_cut(
+    histogram: Array,
+    count: int,
+    n_cuts: int,
+    known: float,
+    total: float,
+    before: float,
+    n_classes: int,
+    scratch: Scratch,
+) -> tuple[float, int]:
+    """The highest gain of an admitted cut, less the penalty for having had a choice, and the cut.
+
+    Logarithms are the cost here, so two exact shortcuts skip cuts that cannot be the best.
+    """
+    present, admitted = scratch.present, scratch.per_cut
+    left, whole, earlier = scratch.left, scratch.right, scratch.earlier
+    penalty = math.log(n_cuts) * _LOG2_E / total
+    best_gain, best_cut, earlier_gain = max(penalty - 10 * SMALL, 0.0), -1, 0.0
     for cut in range(count - 1):
-        classes_beside = 0
+        # Gain is convex, so it has risen since the last measured cut by at most the weight moved
+        # times the slope here. That slope is a logarithm, and log(x) <= x - 1.
+        left_weight, rise = admitted[cut], 0.0
         for label in range(n_classes):
-            part = histogram[np.uint64(present[cut] * n_classes + label)]
-            following = histogram[np.uint64(present[cut + 1] * n_classes + label)]
-            left[label] += part
-            right[label] -= part
-            classes_beside += part + following > 0.0
-        # Gain is convex along a run of one class, so only the run's ends need their logarithms.
-        inside_run = classes_beside == 1 and cut > 0 and admitted[cut - 1] and admitted[cut + 1]
-        if admitted[cut] and not inside_run:
-            gain = (before - _information(left) - _information(right)) / total
-            if gain > best_gain + SMALL:
-                best_gain, best_cut = gain, cut
-    gain = best_gain - math.log(max(n_cuts, 1)) * _LOG2_E / total
-    if gain < SMALL:
-        return _NO_SPLIT, 0.0, np.inf
-    branches = _xlog2x(admitted[best_cut]) + _xlog2x(known - admitted[best_cut])
-    return gain, branches, _threshold(values, present[best_cut], present[best_cut + 1])
+            left[label] += histogram[np.uint64(present[cut] * n_classes + label)]
+            against = left_weight * (whole[label] - left[label]) + _TINY
+            slope = left[label] * (known - left_weight) / against - 1.0
+            rise += (left[label] - earlier[label]) * slope
+        promising = rise * _LOG2_E > (best_gain - earlier_gain) * total
+        if promising and left_weight and not _inside_run(histogram, cut, n_classes, scratch):
+            after = _xlog2x(left_weight) + _xlog2x(known - left_weight)
+            for label in range(n_classes):
+                after -= _xlog2x(left[label]) + _xlog2x(whole[label] - left[label])
+                earlier[label] = left[label]
+            earlier_gain = (before - after) / total
+            if earlier_gain > best_gain + SMALL:
+                best_gain, best_cut = earlier_gain, cut
+    return best_gain - penalty if best_gain - penalty >= SMALL else _NO_SPLIT, best_cut
 
 
 @helper
-def _admit_cuts(values: Array, count: int, known: float, min_side: float, scratch: Scratch) -> int:
+def _inside_run(histogram: Array, cut: int, n_classes: int, scratch: Scratch) -> bool:
+    """Gain is convex along a run of one class, so a cut inside one loses to a neighbour."""
+    below, above = scratch.present[cut] * n_classes, scratch.present[cut + 1] * n_classes
+    classes_beside = 0
+    for label in range(n_classes):
+        classes_beside += histogram[below + label] + histogram[above + label] > 0.0
+    neighbours_admitted = cut > 0 and scratch.per_cut[cut - 1] > 0 and scratch.per_cut[cut + 1] > 0
+    return bool(classes_beside == 1 and neighbours_admitted)
+
+
+@helper
+def _admit_cuts(
+    histogram: Array,
+    values: Array,
+    count: int,
+    known: float,
+    min_side: float,
+    n_classes: int,
+    scratch: Scratch,
+) -> int:
     """Count the admissible cuts. `per_cut` gets the left weight of each, and 0 for the others."""
-    present, n_classes = scratch.present, len(scratch.left)
-    weight, n_cuts = 0.0, 0
+    present, weight, n_cuts = scratch.present, 0.0, 0
     for cut in range(count - 1):
         for label in range(n_classes):
-            weight += scratch.histogram[np.uint64(present[cut] * n_classes + label)]
-        lower, upper = values[present[cut]], values[present[cut + 1]]
-        apart = upper - lower > 10 * _MIN_GAP or _as_written(lower) + _MIN_GAP < _as_written(upper)
+            weight += histogram[np.uint64(present[cut] * n_classes + label)]
+        apart = _apart(values[present[cut]], values[present[cut + 1]])
         admissible = apart & (min(weight, known - weight) > min_side - SMALL)
         scratch.per_cut[cut] = weight if admissible else 0.0
         n_cuts += admissible
     scratch.per_cut[max(count - 1, 0)] = 0.0
     return n_cuts
+
+
+@helper
+def _apart(lower: np.float32, upper: np.float32) -> bool:
+    excess = np.float64(upper) - np.float64(lower) - _MIN_GAP
+    if abs(excess) > _FLOAT32_STEP * abs(upper):
+        return bool(excess > 0.0)
+    return _as_written(lower) + _MIN_GAP < _as_written(upper)
 
 
 @helper

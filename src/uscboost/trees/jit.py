@@ -24,17 +24,38 @@ int64 = cast(Callable[[Any], int], np.int64)
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
-    # numba watches only the function's own file, and would miss a changed helper in another.
-    function.__qualname__ += f"_{_EDITION}"
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # neither the install nor the user's cache folder is writable
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    return _cached(function, _nrt=True)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A kernel that makes and returns no arrays.
+
+    In exchange it counts no references, which on small nodes would cost more than the work.
+    """
+    return _cached(function, _nrt=False)
 
 
 def helper(function: Function) -> Function:
-    """Compile a function that only other compiled functions may call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    """Compile a lean function into the compiled functions that call it."""
+    return _compiled(function, no_cpython_wrapper=True, _nrt=False, forceinline=True)
+
+
+def allocating_helper(function: Function) -> Function:
+    """A helper that may make arrays and lists."""
+    return _compiled(function, no_cpython_wrapper=True, _nrt=True)
+
+
+def _cached(function: Function, **options: bool) -> Function:
+    # numba watches only the function's own file, and would miss a changed helper in another.
+    function.__qualname__ += f"_{_EDITION}"
+    try:
+        return _compiled(function, cache=True, **options)
+    except RuntimeError:  # neither the install nor the user's cache folder is writable
+        return _compiled(function, **options)
+
+
+def _compiled(function: Function, **options: bool) -> Function:
+    return cast(Function, numba.njit(**_OPTIONS, **options)(function))
 
 
 def frozen(array: Array) -> Array:

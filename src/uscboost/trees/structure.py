@@ -6,22 +6,23 @@ from typing import NamedTuple
 import numpy as np
 
 from uscboost.arrays import Array
-from uscboost.trees.jit import frozen, helper, int64, kernel
+from uscboost.trees.jit import allocating_helper, frozen, helper, int64, kernel
 
-# Children are consecutive and come after their parent. A leaf is its own first child and has an
+# Nodes are stored breadth first. A leaf is its own first child and has an
 # infinite threshold, so that descending needs no test for leaves.
 NODE = np.dtype(
     [
         ("feature", np.uint32),
         ("first_child", np.uint32),
         ("n_children", np.uint32),
-        ("nominal", np.bool_),  # one child for each category; otherwise left is <= threshold
+        ("nominal", np.uint32),  # one child for each category; otherwise left is <= threshold
         ("threshold", np.float64),
         ("share", np.float64),  # how much of a row comes here if the parent's value is missing
     ],
     align=True,
 )
 _BLOCK = 256
+_CACHED_VALUES = 1 << 19
 
 
 class Tree(NamedTuple):
@@ -49,15 +50,13 @@ class Tree(NamedTuple):
 
 def sum_votes(trees: Sequence[Tree], alphas: Array, positive: int, soft: bool, X: Array) -> Array:
     """Sum alpha * h(x) over two-class trees, with h = 2p - 1 if `soft` and otherwise its sign."""
-    if len(trees) == 1:
-        nodes, proba = trees[0].nodes, trees[0].proba
-    else:  # as bytes, since numpy compares every field of every structured array that it joins
-        nodes = np.concatenate([tree.nodes.view(np.uint8) for tree in trees]).view(NODE)
-        proba = np.concatenate([tree.proba for tree in trees])
-    sizes = np.array([len(tree.nodes) for tree in trees])
-    out = np.zeros(len(X))
-    _sum_votes(nodes, proba, sizes, alphas, positive, soft, frozen(X), out)
-    return out
+    X, totals = frozen(X), np.zeros(len(X))
+    step = max(_BLOCK, _CACHED_VALUES // X.shape[1])
+    for start in range(0, len(X), step):  # every tree reads these rows while they are in the cache
+        rows, out = X[start : start + step], totals[start : start + step]
+        for tree, alpha in zip(trees, alphas.tolist(), strict=True):
+            _add_votes(tree.nodes, tree.proba, alpha, positive, soft, rows, out)
+    return totals
 
 
 @helper
@@ -70,28 +69,77 @@ def make_leaf(nodes: Array, index: int) -> None:
     node["threshold"] = np.inf
 
 
+@kernel
+def finished_tree(grown: Array, grown_counts: Array) -> tuple[Array, Array, Array]:
+    """A Tree's fields, from the nodes that are still attached to the root.
+
+    An empty leaf takes its parent's probabilities.
+    """
+    order, parents = np.empty(len(grown), np.int64), np.empty(len(grown), np.int64)
+    order[0], parents[0], size, index = 0, 0, 1, 0
+    while index < size:
+        node = grown[order[index]]
+        for child in range(node["n_children"]):
+            order[size], parents[size] = node["first_child"] + child, index
+            size += 1
+        index += 1
+    n_classes = grown_counts.shape[1]
+    nodes, counts, proba = (
+        np.empty(size, NODE),
+        np.empty((size, n_classes)),
+        np.empty((size, n_classes)),
+    )
+    next_child = 1
+    for index in range(size):
+        nodes[index] = grown[order[index]]
+        nodes[index]["first_child"] = next_child if nodes[index]["n_children"] else index
+        next_child += nodes[index]["n_children"]
+        total = 0.0
+        for label in range(n_classes):
+            counts[index, label] = grown_counts[order[index], label]
+            total += counts[index, label]
+        for label in range(n_classes):
+            proba[index, label] = (
+                counts[index, label] / total if total else proba[parents[index], label]
+            )
+    return nodes, counts, proba
+
+
 @helper
-def _descend(nodes: Array, X: Array, at: Array) -> None:
+def branch_of(node: Array, value: float) -> int:
+    """The child that a known value takes. Only the kind of split is branched on: it repeats."""
+    if node["nominal"]:
+        return int64(value)
+    return int64(value > node["threshold"])
+
+
+@helper
+def _descend(nodes: Array, depth: int, X: Array, at: Array) -> None:
     """Move each row to its leaf, or to the first node whose value it lacks.
 
     All rows take one step at a time, which lets the processor overlap their loads.
     """
     for row in range(len(X)):
         at[row] = 0
-    moving = True
-    while moving:
-        moving = False
+    for _ in range(depth):
         for row in range(len(X)):
             node = nodes[at[row]]
             value = X[row, node["feature"]]
             if not np.isnan(value):
-                branch = np.uint32(value if node["nominal"] else value > node["threshold"])
-                child = node["first_child"] + branch
-                moving |= child != at[row]
-                at[row] = child
+                at[row] = node["first_child"] + branch_of(node, value)
 
 
 @helper
+def _depth(nodes: Array) -> int:
+    depth, level_end, next_end = 0, 1, 1
+    for index in range(len(nodes)):
+        if index == level_end:
+            depth, level_end = depth + 1, next_end
+        next_end += nodes[index]["n_children"]
+    return depth
+
+
+@allocating_helper
 def _blend(nodes: Array, proba: Array, label: int, start: int, x: Array) -> float:
     """The probability of `label` for a row that lacks values and so follows several branches."""
     total = 0.0
@@ -107,17 +155,16 @@ def _blend(nodes: Array, proba: Array, label: int, start: int, x: Array) -> floa
                 if nodes[child]["share"] > 0.0:
                     pending.append((int64(child), share * nodes[child]["share"]))
         else:
-            branch = int64(value if node["nominal"] else value > node["threshold"])
-            pending.append((first + branch, share))
+            pending.append((first + branch_of(node, value), share))
     return total
 
 
 @kernel
 def _predict_proba(nodes: Array, proba: Array, X: Array, out: Array) -> None:
-    at = np.empty(_BLOCK, np.uint32)
+    at, depth = np.empty(_BLOCK, np.uint32), _depth(nodes)
     for start in range(0, len(X), _BLOCK):
         block = X[start : start + _BLOCK]
-        _descend(nodes, block, at)
+        _descend(nodes, depth, block, at)
         for row in range(len(block)):
             for label in range(proba.shape[1]):
                 if nodes[at[row]]["n_children"]:
@@ -127,25 +174,24 @@ def _predict_proba(nodes: Array, proba: Array, X: Array, out: Array) -> None:
 
 
 @kernel
-def _sum_votes(
-    all_nodes: Array,
-    all_proba: Array,
-    sizes: Array,
-    alphas: Array,
-    positive: int,
-    soft: bool,
-    X: Array,
-    out: Array,
+def _add_votes(
+    nodes: Array, proba: Array, alpha: float, positive: int, soft: bool, X: Array, out: Array
 ) -> None:
-    at = np.empty(_BLOCK, np.uint32)
+    votes = np.empty(len(nodes))
+    for index in range(len(nodes)):
+        is_leaf = nodes[index]["n_children"] == 0
+        votes[index] = alpha * _vote(proba[index, positive], soft) if is_leaf else np.nan
+    at, depth = np.empty(_BLOCK, np.uint32), _depth(nodes)
     for start in range(0, len(X), _BLOCK):
-        block, totals, root = X[start : start + _BLOCK], out[start : start + _BLOCK], 0
-        for tree in range(len(sizes)):
-            nodes, proba = all_nodes[root:], all_proba[root:]
-            root += sizes[tree]
-            _descend(nodes, block, at)
-            for row in range(len(block)):
-                p = proba[at[row], positive]
-                if nodes[at[row]]["n_children"]:
-                    p = _blend(nodes, proba, positive, at[row], block[row])
-                totals[row] += alphas[tree] * (2.0 * (p if soft else p > 0.5) - 1.0)
+        block, totals = X[start : start + _BLOCK], out[start : start + _BLOCK]
+        _descend(nodes, depth, block, at)
+        for row in range(len(block)):
+            vote = votes[at[row]]
+            if np.isnan(vote):
+                vote = alpha * _vote(_blend(nodes, proba, positive, at[row], block[row]), soft)
+            totals[row] += vote
+
+
+@helper
+def _vote(p: float, soft: bool) -> float:
+    return 2.0 * (p if soft else p > 0.5) - 1.0

@@ -6,52 +6,72 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from uscboost.arrays import Array
-from uscboost.trees.jit import helper, int64
-from uscboost.trees.ranking import Ranked
+from uscboost.trees.jit import helper, int64, kernel
+from uscboost.trees.ranking import count_classes
+
+LANES = 4  # features weighed in one pass: their additions do not wait for each other
 
 
 class Scratch(NamedTuple):
-    """One thread's working memory. `histogram` and the marks are all zero between uses."""
+    """One thread's working memory. The histograms and marks are all zero between uses."""
 
-    histogram: Array  # weight at code * n_classes + class
+    histograms: Array  # for each lane, the weight at code * n_classes + class
     present: Array  # the codes that the node holds, ascending
     marks: Array  # a bit for each code
     marked_words: Array  # a bit for each word of `marks`
     per_cut: Array
-    left: Array  # a weight for each class
+    left: Array  # a number for each class
     right: Array
+    earlier: Array
 
 
-def new_scratch(ranked: Ranked) -> Scratch:
-    size = int(ranked.n_codes.max()) + 1
-    return Scratch(
-        np.zeros(size * ranked.n_classes),
+@kernel
+def new_scratch(n_codes: Array, many_classes: int | None) -> Scratch:
+    size, n_classes = 1, count_classes(many_classes)
+    for count in n_codes:
+        size = max(size, count + 1)
+    per_class = np.empty(3 * n_classes + 32)[16:]  # padded, or threads would share a cache line
+    scratch = Scratch(
+        np.empty((LANES, size * n_classes + 8)),
         np.empty(size, np.uint32),
-        np.zeros((size >> 6) + 1, np.int64),
-        np.zeros((size >> 12) + 1, np.int64),
+        np.empty((size >> 6) + 1, np.int64),
+        np.empty((size >> 12) + 17, np.int64),
         np.empty(size),
-        np.empty(ranked.n_classes),
-        np.empty(ranked.n_classes),
+        per_class[:n_classes],
+        per_class[n_classes : 2 * n_classes],
+        per_class[2 * n_classes : 3 * n_classes],
     )
+    scratch.histograms.fill(0.0)
+    scratch.marks.fill(0)
+    scratch.marked_words.fill(0)
+    return scratch
 
 
 @helper
-def tally(
-    codes: Array,
-    n_codes: int,
-    rows: Array,
-    labels: Array,
-    weights: Array,
-    n_classes: int,
-    scratch: Scratch,
-) -> int:
-    """Fill the histogram, list the codes of known values in `present` and return their number.
+def weigh(
+    codes: Array, rows: Array, labels: Array, weights: Array, n_classes: int, histograms: Array
+) -> None:
+    """Fill a histogram for each of the first LANES features of `codes`. `clear` each after use.
 
-    `labels` and `weights` run parallel to `rows`. The caller must `clear` afterwards.
+    `labels` and `weights` run parallel to `rows`.
     """
-    histogram = scratch.histogram
-    for i in range(len(rows)):
-        histogram[np.uint64(codes[rows[i]] * n_classes + labels[i])] += weights[i]
+    if len(codes) >= LANES:  # the same loop twice: a constant bound lets this one unroll
+        for i in range(len(rows)):
+            row, label, weight = rows[i], labels[i], weights[i]
+            for lane in range(LANES):
+                histograms[lane, np.uint64(codes[lane, row] * n_classes + label)] += weight
+    else:
+        for i in range(len(rows)):
+            row, label, weight = rows[i], labels[i], weights[i]
+            for lane in range(len(codes)):
+                histograms[lane, np.uint64(codes[lane, row] * n_classes + label)] += weight
+
+
+@helper
+def list_present(
+    histogram: Array, codes: Array, n_codes: int, rows: Array, n_classes: int, scratch: Scratch
+) -> int:
+    """List the codes of the node's known values in `present`, and return their number."""
     if n_codes <= 3 * len(rows):
         return _list_by_scan(histogram, n_codes, n_classes, scratch.present)
     return _list_by_marks(
@@ -61,9 +81,10 @@ def tally(
 
 @helper
 def clear(histogram: Array, present: Array, count: int, n_codes: int, n_classes: int) -> None:
-    for label in range(n_classes):
-        for i in range(count):
+    for i in range(count):
+        for label in range(n_classes):
             histogram[np.uint64(present[i] * n_classes + label)] = 0.0
+    for label in range(n_classes):
         histogram[n_codes * n_classes + label] = 0.0
 
 

@@ -1,0 +1,88 @@
+"""Find a node's best Gini split."""
+
+import numpy as np
+
+from uscboost.arrays import Array
+from uscboost.trees.jit import helper
+from uscboost.trees.tally import Scratch, clear, list_present
+
+NO_MISSING, MISSING_LEFT, MISSING_RIGHT = 0, 1, 2
+_TIE = 1e-12  # impurities this close, relatively, differ by rounding alone
+
+
+@helper
+def best_split(
+    histogram: Array, codes: Array, n_codes: int, rows: Array, n_classes: int, scratch: Scratch
+) -> tuple[float, int, int]:
+    """One feature's least impurity, the last code that goes left, and where missing values go."""
+    count = list_present(histogram, codes, n_codes, rows, n_classes, scratch)
+    has_missing = False
+    for label in range(n_classes):
+        has_missing |= histogram[n_codes * n_classes + label] > 0.0
+    best, best_code, best_side = np.inf, 0, NO_MISSING
+    for side in range(MISSING_RIGHT * has_missing, has_missing - 1, -1):
+        for label in range(n_classes):
+            missing = histogram[n_codes * n_classes + label]
+            scratch.left[label] = missing if side == MISSING_LEFT else 0.0
+            scratch.right[label] = missing if side == MISSING_RIGHT else 0.0
+        # With the missing values on the right, every known value may go left.
+        n_cuts = count if side == MISSING_RIGHT else count - 1
+        impurity, code = _best_cut(histogram, count, n_cuts, n_classes, scratch)
+        if impurity < best * (1.0 - _TIE):
+            best, best_code, best_side = impurity, code, side
+    clear(histogram, scratch.present, count, n_codes, n_classes)
+    return best, best_code, best_side
+
+
+@helper
+def _best_cut(
+    histogram: Array, count: int, n_cuts: int, n_classes: int, scratch: Scratch
+) -> tuple[float, int]:
+    """Each side is summed from its own end: total minus left would cancel small weights away."""
+    present, right_impurity = scratch.present, scratch.per_cut
+    left, right = scratch.left, scratch.right
+    for cut in range(count - 1, -1, -1):
+        right_impurity[np.uint64(cut)] = _weighted_gini(right, n_classes)
+        for label in range(n_classes):
+            right[label] += histogram[np.uint64(present[np.uint64(cut)] * n_classes + label)]
+    best, to_beat, best_code = np.inf, np.inf, 0
+    for cut in range(n_cuts):
+        for label in range(n_classes):
+            left[label] += histogram[np.uint64(present[cut] * n_classes + label)]
+        impurity = _weighted_gini(left, n_classes) + right_impurity[cut]
+        if impurity < to_beat:
+            best, to_beat, best_code = impurity, impurity * (1.0 - _TIE), present[cut]
+    return best, best_code
+
+
+@helper
+def _weighted_gini(weights: Array, n_classes: int) -> float:
+    """Half of weight times Gini impurity, in a form that subtracts nothing."""
+    total, pairs = weights[0], 0.0
+    for label in range(1, n_classes):
+        pairs += total * weights[label]
+        total += weights[label]
+    return float(pairs / total)
+
+
+@helper
+def choose_feature(impurities: Array, seed: int) -> int:
+    """The feature of least impurity, by lot among ties; -1 if none can split."""
+    best = np.inf
+    for impurity in impurities:
+        best = min(best, impurity)
+    chosen, highest_lot = -1, np.uint64(0)
+    for feature in range(len(impurities)):
+        if best < np.inf and impurities[feature] <= best * (1.0 + _TIE):
+            lot = _scramble(_scramble(np.uint64(seed)) + np.uint64(feature))
+            if lot >= highest_lot:
+                chosen, highest_lot = feature, lot
+    return chosen
+
+
+@helper
+def _scramble(state: np.uint64) -> np.uint64:
+    """SplitMix64's output function."""
+    state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return state ^ (state >> np.uint64(31))
