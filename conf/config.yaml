@@ -15,6 +15,7 @@ sweep: {}  # algorithm: {argument: [values]} adds a variant for each combination
 noise: []  # shares of the minority whose training labels are swapped
 rows: []  # smaller sizes at which to run each dataset too
 
+source: bundled  # or openml, to fetch the same datasets from there
 published: null  # a CSV of the printed Table 3, to show beside ours
 
 out: null  # a new folder under results/runs/

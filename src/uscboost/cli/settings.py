@@ -24,7 +24,7 @@ from uscboost.estimator import COUNT, THREADS, UNIT, Rule
 
 _KEYS = (
     "datasets algorithms cv backend experiment seed n_estimators max_depth metric sweep noise rows "
-    "published out cache n_jobs"
+    "source published out cache n_jobs"
 ).split()
 _ALGORITHM_KEYS = ("title", "grid", "raw_input", "budget")  # the rest go to the constructor
 
@@ -37,8 +37,8 @@ class Settings:
     out: Path | None
 
 
-def read_settings(config: Mapping[str, Any]) -> Settings:
-    """`config` is plain data, with its interpolations resolved."""
+def read_settings(config: Mapping[str, Any], datasets: Iterable[Dataset] | None = None) -> Settings:
+    """`config` is plain data. Pass `datasets` if those that it names are loaded already."""
     _require_known("key", config, _KEYS)
     if lacking := [key for key in _KEYS if key not in config]:
         raise InputError(f"The config lacks the key '{lacking[0]}'.")
@@ -46,12 +46,10 @@ def read_settings(config: Mapping[str, Any]) -> Settings:
     protocol = Protocol(**config["cv"], seed=config["seed"])
     algorithms = list(_algorithms(config))
     noise, sizes = _list("noise", config["noise"], UNIT), _list("rows", config["rows"], COUNT)
-    datasets = [
-        variant
-        for key, entry in _entries("datasets", config["datasets"])
-        for dataset in _datasets(key, entry)
-        for variant in variants(dataset, noise, sizes, protocol)
-    ]
+    if datasets is None:
+        entries = _entries("datasets", config["datasets"])
+        datasets = [data for key, entry in entries for data in _datasets(key, entry, config["source"])]
+    datasets = [variant for data in datasets for variant in variants(data, noise, sizes, protocol)]
     study = Study(datasets, algorithms, protocol, str(config["metric"]), str(config["experiment"]))
     study.check()
     return Settings(study, _backend(config), _path("cache", config), _path("out", config))
@@ -69,13 +67,13 @@ def new_run_folder() -> Path:
     return folder
 
 
-def _datasets(key: str, entry: dict[str, Any]) -> list[Dataset]:
+def _datasets(key: str, entry: dict[str, Any], source: str) -> list[Dataset]:
     _require_known(f"key under datasets.{key}:", entry, [f.name for f in fields(DatasetSpec)])
     if "positive" in entry:
         entry["positive"] = tuple(_list("positive", entry["positive"]))
     for name in entry.keys() & {"title", "family", "status"}:
         entry[name] = str(entry[name])
-    return load(key, DatasetSpec(**entry))
+    return [load(key, DatasetSpec(**entry), source)]
 
 
 def _algorithms(config: Mapping[str, Any]) -> Iterator[Algorithm]:

@@ -37,7 +37,7 @@ class Nominal:
         """Category numbers. One that training did not see counts as missing."""
         values = _categorical(column)
         known = [self.categories.get(category, np.nan) for category in values.categories.tolist()]
-        return np.array([*known, np.nan]).take(values.codes)
+        return np.asarray(np.take([*known, np.nan], values.codes))
 
 
 @dataclass(frozen=True)
