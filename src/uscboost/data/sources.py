@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from uscboost.data.bundled import read_bundled
 from uscboost.data.dataset import Dataset, number_classes
+from uscboost.errors import unknown
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,10 @@ class DatasetSpec:
     family: str = ""
 
 
-def load(key: str, spec: DatasetSpec) -> list[Dataset]:
+def load(key: str, spec: DatasetSpec, source: str = "bundled") -> Dataset:
+    if source not in ("bundled", "openml"):
+        raise unknown("source", source, ["bundled", "openml"])
     features = read_bundled(spec.bundled)
     labels, classes = number_classes(features.pop("class"), spec.positive)
     family = spec.family or spec.bundled
-    return [Dataset(key, spec.title or key, features, labels, classes, None, spec.status, family)]
+    return Dataset(key, spec.title or key, features, labels, classes, None, spec.status, family)
