@@ -7,6 +7,7 @@ uscboost:
     max_depth: ${max_depth}
   n_estimators: ${n_estimators}
   sampling_strategy: 1.0
+  minority_oversampling: 0.0  # SMOTE rows for each minority row
   selection: heaviest  # or proportional
   normalize: joint  # or unit, class_mass, balanced
   minority_cost: 1.0  # the paper gives no costs; these are ours

@@ -16,7 +16,7 @@ from uscboost.bench.study import Job, Study
 from uscboost.ensemble.uscboost import USCBoostClassifier
 from uscboost.trees.classifiers import C45Classifier, CARTClassifier
 
-_LARGEST_BATCH = 32
+_LARGEST_BATCH = 128
 
 
 def run_study(

@@ -8,8 +8,9 @@ import numpy as np
 from uscboost.arrays import Array
 from uscboost.ensemble.boosting import COST_RULES, Booster, Sampler, Update, class_costs
 from uscboost.ensemble.learners import Sample, Training
+from uscboost.ensemble.oversampling import Smote
 from uscboost.ensemble.undersampling import heaviest, majority_quota, proportional, with_minority
-from uscboost.estimator import POSITIVE, Rule, one_of
+from uscboost.estimator import POSITIVE, Rule, number, one_of
 
 _SELECTIONS = {"heaviest": heaviest, "proportional": proportional}
 
@@ -24,6 +25,10 @@ class USCBoostClassifier(Booster):
     sampling_strategy : float
         The sample's minority/majority ratio. 0.25 keeps four majority rows for each minority
         row, or all there are.
+    minority_oversampling : float
+        Fresh SMOTE rows in each round, for each minority row. They count as minority rows in
+        `sampling_strategy`, and each weighs as much as the average one. The paper suggests
+        oversampling and does not try it.
     selection : "heaviest" or "proportional"
         Take the heaviest majority rows, or draw them with chances in proportion to their weights.
     normalize : "joint", "unit", "class_mass" or "balanced"
@@ -47,6 +52,7 @@ class USCBoostClassifier(Booster):
         **Booster._rules,
         **COST_RULES,
         "sampling_strategy": POSITIVE,
+        "minority_oversampling": POSITIVE | number("0", lambda value: value == 0),
         "selection": one_of(*_SELECTIONS),
         "normalize": one_of("joint", "unit", "class_mass", "balanced"),
         "error_on": one_of("all", "sample"),
@@ -58,6 +64,7 @@ class USCBoostClassifier(Booster):
         *,
         n_estimators: int = 10,
         sampling_strategy: float = 1.0,
+        minority_oversampling: float = 0.0,
         selection: str = "heaviest",
         normalize: str = "joint",
         minority_cost: float = 1.0,
@@ -71,6 +78,7 @@ class USCBoostClassifier(Booster):
             estimator, n_estimators=n_estimators, pos_label=pos_label, random_state=random_state
         )
         self.sampling_strategy = sampling_strategy
+        self.minority_oversampling = minority_oversampling
         self.selection = selection
         self.normalize = normalize
         self.minority_cost = minority_cost
@@ -84,16 +92,25 @@ class USCBoostClassifier(Booster):
 
     def _sampler(self, training: Training, rng: np.random.Generator) -> Sampler:
         minority, majority = training.minority, training.majority
-        quota = majority_quota(len(minority), len(majority), self.sampling_strategy)
+        n_new = round(self.minority_oversampling * len(minority))
+        quota = majority_quota(len(minority) + n_new, len(majority), self.sampling_strategy)
         select = _SELECTIONS[self.selection]
+        synthetic = Smote(training, 5, rng).batches(n_new, self.n_estimators) if n_new else None
 
         def sample(weights: Array, last_votes: Array | None) -> Sample:
             chosen = select(majority, weights[majority], quota, rng)
             if self.normalize != "joint":
-                like = minority if self.normalize == "balanced" else majority
-                mass = 1.0 if self.normalize == "unit" else weights[like].sum()
+                mass = 1.0
+                if self.normalize == "class_mass":
+                    mass = weights[majority].sum()
+                elif self.normalize == "balanced":
+                    mass = weights[minority].mean() * (len(minority) + n_new)
                 weights = weights.copy()
                 weights[chosen] = weights[chosen] / weights[chosen].sum() * mass
-            return with_minority(training, chosen, weights)
+            real = with_minority(training, chosen, weights)
+            if synthetic is None:
+                return real
+            shares = np.append(weights[real.rows], np.full(n_new, weights[minority].mean()))
+            return Sample(real.rows, shares / shares.sum(), next(synthetic))
 
         return sample

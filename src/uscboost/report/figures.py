@@ -62,6 +62,7 @@ def rank_diagram(results: Results, result: Across, metric: str, folder: Path) ->
             key = text.get_text()
             title = label(results.algorithms.loc[key, "title"])
             text.set(text=f" {title} ({result.ranks[key]:.2f}) ", color="black")
+        axes.spines["top"].set_visible(True)
         axes.set_title(f"Mean rank on {METRICS[metric]} (1 is best)")
     return Picture(
         name,

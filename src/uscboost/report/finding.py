@@ -75,7 +75,7 @@ def _verdicts(judgements: Sequence[Judgement]) -> str:
         if claims := [j.claim for j in judgements if j.tested and j.verdict == verdict]:
             clauses.append(f"{listing(claims)} {forms[len(claims) > 1]}")
     headline = "".join(
-        f" The paper says that {j.statement}. Here it is h{j.evidence.partition('. ')[0][1:]}."
+        f" {j.claim} says that {j.statement}; here it is h{j.evidence.partition('. ')[0][1:]}."
         for j in judgements[:2]
         if j.tested
     )

@@ -1,0 +1,7 @@
+# @package _global_
+# Rows fitted and fit time against the size of the data (C8).
+experiment: cost
+rows: [1250, 2500, 5000, 10000]
+# The times are the result here: measure them afresh, one at a time.
+cache: null
+n_jobs: 1

@@ -1,0 +1,166 @@
+"""The sampling, cost and noise experiments, and a table for any other sweep."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
+
+from uscboost.analysis import sweeps
+from uscboost.analysis.scores import Scores, by_family, originals
+from uscboost.bench.metrics import METRICS
+from uscboost.bench.results import Results
+from uscboost.csv_text import write_csv
+from uscboost.report.document import Picture, Section, capitalized, frame_table
+from uscboost.report.drawing import figure, label, legend_above, series_style
+from uscboost.report.tables import marked_titles, marks_note
+
+QUALITY = ("f1", "gmean", "average_precision")
+QUALITY_COLUMNS = {metric: (capitalized(METRICS[metric]), ".3f") for metric in QUALITY}
+
+
+def cell_means(results: Results, *columns: str) -> pd.DataFrame:
+    """A row for each dataset and algorithm."""
+    means = pd.DataFrame({name: Scores.of(results, name).means.stack() for name in columns})
+    return means.rename_axis(["dataset", "algorithm"]).reset_index()
+
+
+def variants_section(results: Results) -> Section:
+    datasets = originals(results.datasets)
+    means = {m: by_family(Scores.of(results, m).means.loc[datasets], results) for m in QUALITY}
+    rows = results.algorithms[["title"]].assign(**{m: means[m].mean(skipna=False) for m in QUALITY})
+    note = "Means over the datasets. Picking the best row selects on the test folds."
+    return Section(
+        "Variants", [frame_table("", rows, {"title": ("Algorithm", "")} | QUALITY_COLUMNS, note)]
+    )
+
+
+def sampling_section(results: Results, folder: Path) -> Section:
+    settings, titles = sweeps.sampling_settings(results), marked_titles(results)
+    cells = cell_means(results, *QUALITY).join(settings, on="algorithm")
+    write_csv(cells, folder / "sampling.csv", digits=6)
+    datasets = sorted(originals(results.datasets), key=lambda key: key != "letter_2")[:12]
+    others = originals(results.algorithms).drop("uscboost")
+    with figure(folder, "sampling", 8.0, 0.9 + 1.9 * -(-len(datasets) // 4)) as drawn:
+        for key, axes in zip(datasets, _panels(drawn, len(datasets)), strict=True):
+            rows, handles = cells[cells["dataset"] == key], {}
+            for index, (extra, line) in enumerate(rows.groupby("minority_oversampling")):
+                line, style = line.sort_values("sampling_strategy"), series_style(index)
+                title = f"USCBoost, minority ×{1 + extra:g}"
+                (handles[title],) = axes.plot(
+                    line["gmean"], line["f1"], **style | {"markersize": 2.5}
+                )
+                axes.plot(*line[["gmean", "f1"]].iloc[-1], **style | {"markersize": 6.5})
+            for index, other in enumerate(others):
+                point = rows.loc[rows["algorithm"] == other, ["gmean", "f1"]].iloc[0]
+                (handles[results.algorithms.loc[other, "title"]],) = axes.plot(
+                    *point, "*PXD"[index % 4], color="black", markersize=7 if index else 10
+                )
+            axes.set_title(label(titles[key]))
+            axes.locator_params(nbins=3)
+        drawn.supxlabel("G-mean", size="medium")
+        drawn.supylabel("F1", size="medium")
+        legend_above(drawn, list(handles.values()), handles)
+    ratios = ", ".join(f"{ratio:g}" for ratio in sorted(set(settings["sampling_strategy"]))[::-1])
+    caption = (
+        f"F1 against G-mean. From its large mark, each line passes through the minority/majority "
+        f"ratios {ratios}. The minority is enlarged by SMOTE. {marks_note(results)}"
+    )
+    first = cells[cells["dataset"] == datasets[0]].join(results.algorithms["title"], on="algorithm")
+    table = frame_table(titles[datasets[0]], first, {"title": ("Algorithm", "")} | QUALITY_COLUMNS)
+    return Section("Sampling rate and oversampling", [Picture("sampling", caption), table])
+
+
+def cost_section(results: Results, folder: Path) -> Section:
+    cells = cell_means(results, "rows_fitted", "fit_seconds", "n_rounds")
+    cells["rows"] = cells["dataset"].map(results.datasets["counts"].map(sum))
+    write_csv(cells, folder / "cost.csv", digits=6)
+    cells["milliseconds"] = 1000 * cells["fit_seconds"]
+    largest = cells.loc[cells["rows"].idxmax(), "dataset"]
+    resized = cells[cells["dataset"].map(results.datasets["base"]) == largest].sort_values("rows")
+    measures = {"rows_fitted": "Rows fitted, over all rounds", "milliseconds": "Fit time (ms)"}
+    titles = results.algorithms["title"]
+    with figure(folder, "cost", 7.0, 3.0) as drawn:
+        for axes, (column, measure) in zip(drawn.subplots(1, 2), measures.items(), strict=True):
+            handles = [
+                axes.plot(
+                    "rows", column, data=resized[resized["algorithm"] == key], **series_style(i)
+                )[0]
+                for i, key in enumerate(titles.index)
+            ]
+            axes.set(
+                xscale="log",
+                ylabel=measure,
+                xlabel=f"Rows of {label(results.datasets.loc[largest, 'title'])}",
+            )
+            axes.set_xticks(resized["rows"].unique())
+            if resized[column].notna().any():
+                axes.set_yscale("log", base=10 if column == "rows_fitted" else 2)
+            for axis in (axes.xaxis, axes.yaxis):
+                axis.set(
+                    major_formatter=StrMethodFormatter("{x:,.6g}"), minor_formatter=NullFormatter()
+                )
+            axes.grid()
+        legend_above(drawn, handles, titles)
+    named = cells.assign(
+        dataset=cells["dataset"].map(marked_titles(results)),
+        algorithm=cells["algorithm"].map(titles),
+    )
+    columns = {"dataset": ("Dataset", ""), "algorithm": ("Algorithm", ""), "rows": ("Rows", ",d")}
+    columns |= {"rows_fitted": ("Rows fitted", ",.0f"), "milliseconds": ("Fit (ms)", ".2f")}
+    caption = (
+        "The cost of one fit against the data's size, on one thread. Times depend on the machine."
+    caption += " Methods that fit equally many rows share a line on the left."
+    )
+    if results.timings["cached"].any():
+        caption += " Some come from the cache, as measured by an earlier run."
+    return Section(
+        "The cost of training", [Picture("cost", caption), frame_table("", named, columns)]
+    )
+
+
+def noise_means(results: Results) -> pd.DataFrame:
+    """A row for each level of noise and algorithm, with means over the families of datasets."""
+    shares = sweeps.dataset_setting(results, "noise")
+    shares[originals(results.datasets)] = 0.0
+    means = {metric: Scores.of(results, metric).means for metric in QUALITY}
+    blocks = {
+        share: pd.DataFrame(
+            {m: by_family(means[m].loc[keys], results).mean(skipna=False) for m in QUALITY}
+        )
+        for share, keys in shares.groupby(shares).groups.items()
+    }
+    return pd.concat(blocks, names=["noise", "algorithm"]).reset_index()
+
+
+def noise_section(results: Results, folder: Path) -> Section:
+    means, titles = noise_means(results), results.algorithms["title"]
+    write_csv(means, folder / "noise.csv", digits=6)
+    shown = originals(results.algorithms)
+    with figure(folder, "noise", 7.0, 2.9 + 0.05 * len(shown)) as drawn:
+        for axes, metric in zip(drawn.subplots(1, len(QUALITY)), QUALITY, strict=True):
+            lines = means.pivot(index="noise", columns="algorithm", values=metric)
+            handles = [
+                axes.plot(100 * lines.index, lines[key], **series_style(index))[0]
+                for index, key in enumerate(shown)
+            ]
+            axes.set(ylabel=capitalized(METRICS[metric]), xticks=100 * lines.index)
+            axes.grid()
+        drawn.supxlabel("Minority labels swapped in training (%)", size="medium")
+        legend_above(drawn, handles, titles[shown])
+    caption = (
+        "Means over the datasets, a family counting once. As many majority as minority labels are "
+        "swapped, and test folds keep their true labels."
+    )
+    columns = {"noise": ("Noise", ".0%"), "title": ("Algorithm", "")} | QUALITY_COLUMNS
+    table = frame_table("", means.join(titles, on="algorithm"), columns)
+    return Section("Label noise", [Picture("noise", caption), table])
+
+
+def _panels(drawn: Figure, count: int) -> Iterator[Any]:
+    columns = min(count, 4)
+    for index in range(count):
+        yield drawn.add_subplot(int(np.ceil(count / columns)), columns, index + 1)
