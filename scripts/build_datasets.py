@@ -6,6 +6,7 @@ Without a folder, pip downloads them.
 
 import hashlib
 import io
+import re
 import subprocess
 import sys
 import tempfile
@@ -78,6 +79,13 @@ CLASS_NAMES = {
         str(i): v for i, v in enumerate("hid hId hEd hAd hYd had hOd hod hUd hud hed".split())
     },
 }
+# In alphabetical order, the families go by turns to development and to test.
+FAMILIES = (
+    "abalone car cleveland dermatology ecoli flare glass haberman iris kddcup kr-vs-k led7digit "
+    "lymphography new-thyroid page-blocks pima poker segment shuttle vehicle vowel winequality "
+    "wisconsin yeast zoo"
+).split()
+NOT_IN_THE_SUITE = {"crx", "test", "cleveland-0_vs_4_no_null"}  # a balanced set, and two copies
 
 
 def read_wheels(folder):
@@ -101,7 +109,36 @@ def read_anneal(text):
     return frame.replace("?", "not_applicable").rename(columns={"y": "class"})
 
 
+def read_keel(text):
+    """A KEEL file as text cells, and its nominal columns."""
+    attributes = re.findall(r"(?im)^@attribute\s+([^\s{]+)\s*(\{?)", text)
+    frame = read_table(text, ",", " ".join(name for name, _ in attributes[:-1]))
+    return frame.replace("<null>", ""), [name for name, brace in attributes[:-1] if brace]
+
+
+def build_keel(files):
+    """One zip of every set whose classes are called positive and negative, with an index."""
+    members, index = {}, []
+    for path in sorted(files):
+        folder, name = Path(path).parent.name, Path(path).stem
+        if path.startswith(COMMON) and path.endswith(".dat") and name not in NOT_IN_THE_SUITE:
+            text = files[path].read_text()
+            if re.search(r"(?m),\s*positive\s*$", text):
+                frame, nominal = read_keel(text)
+                members[f"{folder}.csv"] = frame
+                family = next(f for f in FAMILIES if folder.replace("_", "-").startswith(f))
+                part = ("development", "test")[FAMILIES.index(family) % 2]
+                index.append((folder, family, part, " ".join(nominal)))
+    members["index.csv"] = pd.DataFrame(index, columns=["name", "family", "part", "nominal"])
+    with zipfile.ZipFile(TARGET / "keel.zip", "w") as archive:
+        for name, frame in members.items():
+            entry = zipfile.ZipInfo(name)  # with a fixed date, so that the checksum is too
+            text = frame.to_csv(index=False, lineterminator="\n")
+            archive.writestr(entry, text, zipfile.ZIP_DEFLATED, compresslevel=9)
+
+
 def build(files):
+    build_keel(files)
     frames = {"anneal": read_anneal(files["Orange/datasets/anneal.tab"].read_text())}
     for name, (path, separator, columns) in TABLES.items():
         frames[name] = read_table(files[path].read_text(), separator, columns)

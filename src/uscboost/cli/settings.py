@@ -18,6 +18,7 @@ from uscboost.bench.splits import Protocol
 from uscboost.bench.study import Study, variants
 from uscboost.cli.catalogue import options
 from uscboost.data.dataset import Dataset
+from uscboost.data.keel import load_keel
 from uscboost.data.sources import DatasetSpec, load
 from uscboost.errors import InputError, unknown
 from uscboost.estimator import COUNT, THREADS, UNIT, Rule
@@ -48,7 +49,9 @@ def read_settings(config: Mapping[str, Any], datasets: Iterable[Dataset] | None 
     noise, sizes = _list("noise", config["noise"], UNIT), _list("rows", config["rows"], COUNT)
     if datasets is None:
         entries = _entries("datasets", config["datasets"])
-        datasets = [data for key, entry in entries for data in _datasets(key, entry, config["source"])]
+        datasets = [
+            data for key, entry in entries for data in _datasets(key, entry, config["source"])
+        ]
     datasets = [variant for data in datasets for variant in variants(data, noise, sizes, protocol)]
     study = Study(datasets, algorithms, protocol, str(config["metric"]), str(config["experiment"]))
     study.check()
@@ -68,6 +71,10 @@ def new_run_folder() -> Path:
 
 
 def _datasets(key: str, entry: dict[str, Any], source: str) -> list[Dataset]:
+    if "suite" in entry:
+        _require_known(f"key under datasets.{key}:", entry, ["suite", "part", "only"])
+        _require_known("suite", [entry["suite"]], ["keel"])
+        return load_keel(entry.get("part", "all"), list(map(str, _list("only", entry.get("only")))))
     _require_known(f"key under datasets.{key}:", entry, [f.name for f in fields(DatasetSpec)])
     if "positive" in entry:
         entry["positive"] = tuple(_list("positive", entry["positive"]))
