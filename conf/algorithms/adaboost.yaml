@@ -2,6 +2,7 @@
 adaboost:
   _target_: uscboost.AdaBoostClassifier
   title: AdaBoost
+  budget: equal budget (${n_estimators} trees of depth ${max_depth})
   estimator:
     _target_: uscboost.CARTClassifier
     max_depth: ${max_depth}

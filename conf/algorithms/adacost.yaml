@@ -2,6 +2,7 @@
 adacost:
   _target_: uscboost.AdaCostClassifier
   title: AdaCost
+  budget: equal budget (${n_estimators} trees of depth ${max_depth})
   estimator:
     _target_: uscboost.CARTClassifier
     max_depth: ${max_depth}

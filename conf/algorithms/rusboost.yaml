@@ -2,6 +2,7 @@
 rusboost:
   _target_: uscboost.RUSBoostClassifier
   title: RUSBoost
+  budget: equal budget (${n_estimators} trees of depth ${max_depth})
   estimator:
     _target_: uscboost.C45Classifier
     max_depth: ${max_depth}

@@ -2,6 +2,7 @@
 rusboost_cart:
   _target_: uscboost.RUSBoostClassifier
   title: RUSBoost (CART)
+  budget: equal budget (${n_estimators} trees of depth ${max_depth})
   estimator:
     _target_: uscboost.CARTClassifier
     max_depth: ${max_depth}

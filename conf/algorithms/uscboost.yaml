@@ -2,6 +2,7 @@
 uscboost:
   _target_: uscboost.USCBoostClassifier
   title: USCBoost
+  budget: equal budget (${n_estimators} trees of depth ${max_depth})
   estimator:
     _target_: uscboost.CARTClassifier
     max_depth: ${max_depth}

@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from uscboost.ensemble.adaboost import AdaBoostClassifier as AdaBoostClassifier
     from uscboost.ensemble.adacost import AdaCostClassifier as AdaCostClassifier
+    from uscboost.ensemble.cusboost import CUSBoostClassifier as CUSBoostClassifier
+    from uscboost.ensemble.hard_smoteboost import (
+        HardSMOTEBoostClassifier as HardSMOTEBoostClassifier,
+    )
+    from uscboost.ensemble.margin import MarginEnsembleClassifier as MarginEnsembleClassifier
     from uscboost.ensemble.rusboost import RUSBoostClassifier as RUSBoostClassifier
+    from uscboost.ensemble.self_paced import (
+        SelfPacedEnsembleClassifier as SelfPacedEnsembleClassifier,
+    )
+    from uscboost.ensemble.smoteboost import SMOTEBoostClassifier as SMOTEBoostClassifier
     from uscboost.ensemble.uscboost import USCBoostClassifier as USCBoostClassifier
     from uscboost.trees.classifiers import C45Classifier as C45Classifier
     from uscboost.trees.classifiers import CARTClassifier as CARTClassifier
@@ -20,6 +29,11 @@ _HOMES = {
     "AdaCostClassifier": "ensemble.adacost",
     "C45Classifier": "trees.classifiers",
     "CARTClassifier": "trees.classifiers",
+    "CUSBoostClassifier": "ensemble.cusboost",
+    "HardSMOTEBoostClassifier": "ensemble.hard_smoteboost",
+    "MarginEnsembleClassifier": "ensemble.margin",
+    "SelfPacedEnsembleClassifier": "ensemble.self_paced",
+    "SMOTEBoostClassifier": "ensemble.smoteboost",
     "RUSBoostClassifier": "ensemble.rusboost",
     "USCBoostClassifier": "ensemble.uscboost",
 }

@@ -30,6 +30,27 @@ def proportional(rows: Array, weights: Array, count: int, rng: np.random.Generat
     return rows.compress(arrival_times <= np.partition(arrival_times, count - 1)[count - 1])
 
 
+def strata_of(rows: Array, numbers: Array) -> list[Array]:
+    """The rows grouped by their numbers, lowest first."""
+    return [rows[numbers == number] for number in np.unique(numbers)]
+
+
+def from_strata(strata: list[Array], claims: Array, count: int, rng: np.random.Generator) -> Array:
+    """`count` rows, shared out among the strata in proportion to their claims.
+
+    What a stratum is too small to give goes to the others. Fractions are settled by lot.
+    """
+    sizes = np.array([len(stratum) for stratum in strata])
+    count, full = min(count, sizes.sum()), np.zeros(len(strata), bool)
+    quotas = count * claims / claims.sum()
+    while (quotas > sizes + 1e-9).any():
+        full |= quotas > sizes
+        quotas = np.where(full, sizes, (count - sizes[full].sum()) * claims / claims[~full].sum())
+    ends = np.floor(quotas.cumsum().round(9) + rng.random()).astype(int)
+    taken = np.minimum(np.diff(ends, prepend=0), sizes)
+    return np.concatenate([uniform(rows, n, rng) for rows, n in zip(strata, taken, strict=True)])
+
+
 def with_minority(training: Training, chosen: Array, weights: Array) -> Sample:
     """All minority rows and the chosen majority rows, in the data's order, at their weights."""
     rows = np.concatenate([training.minority, chosen])

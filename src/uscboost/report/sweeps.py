@@ -113,7 +113,7 @@ def cost_section(results: Results, folder: Path) -> Section:
     columns |= {"rows_fitted": ("Rows fitted", ",.0f"), "milliseconds": ("Fit (ms)", ".2f")}
     caption = (
         "The cost of one fit against the data's size, on one thread. Times depend on the machine."
-    caption += " Methods that fit equally many rows share a line on the left."
+        " Methods that fit equally many rows share a line on the left."
     )
     if results.timings["cached"].any():
         caption += " Some come from the cache, as measured by an earlier run."

@@ -1,0 +1,11 @@
+# Boosting with fresh SMOTE rows in each round.
+smoteboost:
+  _target_: uscboost.SMOTEBoostClassifier
+  title: SMOTEBoost
+  budget: equal budget (${n_estimators} trees of depth ${max_depth})
+  estimator:
+    _target_: uscboost.CARTClassifier
+    max_depth: ${max_depth}
+  n_estimators: ${n_estimators}
+  sampling_strategy: 1.0
+  k_neighbors: 5

@@ -1,0 +1,63 @@
+"""SMOTEBoost (Chawla, Lazarevic, Hall and Bowyer, 2003), in our reading."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from uscboost.arrays import Array
+from uscboost.ensemble.boosting import Booster, Sampler
+from uscboost.ensemble.learners import Sample, Training
+from uscboost.ensemble.oversampling import Smote
+from uscboost.estimator import COUNT, POSITIVE, Rule
+
+
+class SMOTEBoostClassifier(Booster):
+    """Boosting with soft votes, each round on all rows and fresh synthetic minority rows.
+
+    Parameters
+    ----------
+    estimator, n_estimators, pos_label, random_state
+        As for `AdaBoostClassifier`.
+    sampling_strategy : float
+        The minority/majority ratio up to which rows are made.
+    k_neighbors : int
+        SMOTE's neighbours; fewer are used where the minority is too small.
+    """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {
+        **Booster._rules,
+        "sampling_strategy": POSITIVE,
+        "k_neighbors": COUNT,
+    }
+    _soft_votes: ClassVar[bool] = True
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 10,
+        sampling_strategy: float = 1.0,
+        k_neighbors: int = 5,
+        pos_label: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        super().__init__(
+            estimator, n_estimators=n_estimators, pos_label=pos_label, random_state=random_state
+        )
+        self.sampling_strategy = sampling_strategy
+        self.k_neighbors = k_neighbors
+
+    def _sampler(self, training: Training, rng: np.random.Generator) -> Sampler:
+        smote = Smote(training, self.k_neighbors, rng)
+        batches = smote.batches(self._shortfall(training), self.n_estimators)
+        return lambda weights, last_votes: with_synthetic(weights, next(batches))
+
+    def _shortfall(self, training: Training) -> int:
+        return max(0, int(self.sampling_strategy * len(training.majority)) - len(training.minority))
+
+
+def with_synthetic(weights: Array, synthetic: Array) -> Sample:
+    """Each new row weighs as much as the average row."""
+    shares = np.append(weights * len(weights), np.ones(len(synthetic)))
+    return Sample(None, shares / len(shares), synthetic)
