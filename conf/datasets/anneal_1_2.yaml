@@ -4,3 +4,6 @@ anneal_1_2:
   bundled: anneal
   positive: ['1', '2']
   status: named
+  openml: 2
+  openml_changes:
+    missing_as: not_applicable

@@ -4,3 +4,4 @@ ecoli_5:
   bundled: ecoli
   positive: [om]
   status: named
+  openml: 39

@@ -4,3 +4,4 @@ ecoli_5_imu:
   bundled: ecoli
   positive: [imU]
   status: alternative
+  openml: 39

@@ -4,3 +4,4 @@ german:
   bundled: german
   positive: [bad]
   status: stand-in
+  openml: 31

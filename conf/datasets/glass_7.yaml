@@ -4,3 +4,4 @@ glass_7:
   bundled: glass
   positive: [headlamps]
   status: stand-in
+  openml: 41

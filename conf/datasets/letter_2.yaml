@@ -4,3 +4,4 @@ letter_2:
   bundled: letter
   positive: [B]
   status: named
+  openml: 6

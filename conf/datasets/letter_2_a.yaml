@@ -4,3 +4,4 @@ letter_2_a:
   bundled: letter
   positive: [A]
   status: alternative
+  openml: 6

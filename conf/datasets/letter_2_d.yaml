@@ -4,3 +4,4 @@ letter_2_d:
   bundled: letter
   positive: [D]
   status: alternative
+  openml: 6

@@ -4,3 +4,4 @@ pima:
   bundled: pima
   positive: [tested_positive]
   status: stand-in
+  openml: 37

@@ -4,3 +4,4 @@ segment_1:
   bundled: segment
   positive: [brickface]
   status: stand-in
+  openml: 36

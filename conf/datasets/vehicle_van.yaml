@@ -4,3 +4,4 @@ vehicle_van:
   bundled: vehicle
   positive: [van]
   status: stand-in
+  openml: 54

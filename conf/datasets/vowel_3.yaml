@@ -4,3 +4,6 @@ vowel_3:
   bundled: vowel
   positive: [hEd]
   status: named
+  openml: 307
+  openml_changes:
+    drop: [Speaker_Number, Sex]

@@ -33,6 +33,16 @@ examples:
   uscboost run --multirun max_depth=3,5 out=results/depths
   uscboost run --config-path results/paper
 """
+_COMPARE_HELP = """\
+DATA is a CSV, TSV, ARFF or KEEL .dat file (also as .gz), an .xlsx or .parquet
+file, or openml:ID. Overrides are those of `uscboost run`.
+
+examples:
+  uscboost compare claims.csv --target fraud --drop claim_id
+  uscboost compare visits.xlsx --target diagnosis --positive flu --group patient
+  uscboost compare claims.csv --target fraud metric=gmean cv.repeats=3
+  uscboost compare openml:37 --save-model model.joblib
+"""
 _OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -98,6 +108,11 @@ def _parser() -> argparse.ArgumentParser:
         "-cn", "--config-name", default="config", metavar="NAME", help="the main config's file name"
     )
 
+    summary = "compare the algorithms on your own table"
+    compare = command("compare", summary, "compare", "compare", epilog=_COMPARE_HELP)
+    _add_table_arguments(compare)
+    _add_config_arguments(compare)
+
     report = command(
         "report", "redraw a run's tables and figures, fitting nothing", "stored", "report"
     )
@@ -110,6 +125,37 @@ def _parser() -> argparse.ArgumentParser:
     listing = command("list", "show the datasets, algorithms and experiments", "catalogue", "show")
     _add_config_dir(listing)
     return parser
+
+
+def _add_table_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", metavar="DATA", help="a file, or openml:ID")
+    add("--target", metavar="COLUMN", help="the column of classes")
+    add("--group", metavar="COLUMN", help="keep rows with the same value here in one fold")
+    add("--out", type=Path, metavar="DIR", help="default: a new folder under results/runs/")
+    add("--save-model", type=Path, metavar="FILE", help="fit the leader on all rows and save it")
+
+    add = parser.add_argument_group("options that can be repeated").add_argument
+    for flag, metavar, text in (
+        (
+            "--positive",
+            "LABEL",
+            "a positive class (default: the smaller of two; more are all kept)",
+        ),
+        ("--drop", "COLUMN", "leave this column out"),
+        ("--keep", "COLUMN", "use it although it looks like an identifier, a date or free text"),
+        ("--nominal", "COLUMN", "read its values as categories"),
+        ("--missing", "TEXT", "one more way to write a missing value"),
+    ):
+        add(flag, action="append", metavar=metavar, help=text)
+
+    add = parser.add_argument_group("where the file leaves doubt").add_argument
+    add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
+    add("--delimiter", metavar="CHAR", help="what stands between cells: a character, or tab")
+    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--keep-spelling", action="store_const", const=True, help="tell Yes from yes")
+    add("--timeout", type=float, metavar="SECONDS", help="for a download (default: 60)")
 
 
 def _add_config_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from uscboost.arrays import Array
+from uscboost.data.cells import Notation
 from uscboost.errors import InputError, unknown
 
 MAX_CLASSES = 100
@@ -28,6 +30,7 @@ class Dataset:
     notes: tuple[str, ...] = ()
     variant_of: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)  # how a variant differs
+    notation: Notation = field(default_factory=Notation)  # of its file, for a saved model
 
     @property
     def base(self) -> str:
@@ -105,7 +108,7 @@ def number_classes(target: pd.Series, positive: Sequence[Any]) -> tuple[Array, t
 
 def plain_name(name: Any) -> str:
     """A header or label without the spaces and letter case in which people differ."""
-    return " ".join(str(name).split()).casefold()
+    return " ".join(normalize("NFKC", str(name)).split()).casefold()
 
 
 def find_name(kind: str, wanted: Any, names: Sequence[Any]) -> int:

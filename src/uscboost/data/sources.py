@@ -1,27 +1,70 @@
 """Load the dataset that a config entry describes."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
 
 from uscboost.data.bundled import read_bundled
 from uscboost.data.dataset import Dataset, number_classes
-from uscboost.errors import unknown
+from uscboost.data.download import download, like_bundled
+from uscboost.data.files import read_file
+from uscboost.data.prepare import prepare, summarised
+from uscboost.data.spec import DatasetSpec as DatasetSpec
+from uscboost.errors import InputError, unknown
 
-
-@dataclass(frozen=True)
-class DatasetSpec:
-    """The keys of an entry under `datasets`."""
-
-    bundled: str = ""
-    positive: tuple[str, ...] = ()
-    title: str = ""
-    status: str = ""
-    family: str = ""
+SOURCES = ("bundled", "openml")
 
 
 def load(key: str, spec: DatasetSpec, source: str = "bundled") -> Dataset:
-    if source not in ("bundled", "openml"):
-        raise unknown("source", source, ["bundled", "openml"])
-    features = read_bundled(spec.bundled)
-    labels, classes = number_classes(features.pop("class"), spec.positive)
+    """`source` says where a bundled dataset comes from."""
+    if source not in SOURCES:
+        raise unknown("source", source, SOURCES)
+    spec.check_source(key)
+    try:
+        if not spec.bundled:
+            return load_own(key, spec)
+        ours = _from_bundled_form(key, spec, read_bundled(spec.bundled))
+        return _from_openml(ours, spec) if source == "openml" and spec.openml else ours
+    except InputError as error:
+        keys = " In a config, each flag is a key there, without its dashes." * ("--" in str(error))
+        error.add_note(f"This is about datasets.{key}.{keys}")
+        raise
+
+
+def load_own(key: str, spec: DatasetSpec) -> Dataset:
+    """A file, or a table on OpenML that we have no copy of."""
+    if spec.file:
+        table = read_file(Path(spec.file).expanduser(), spec)
+    else:
+        name, table = download(spec)
+        spec = replace(spec, title=spec.title or name)
+    return summarised(prepare(key, table, spec))
+
+
+def _from_bundled_form(key: str, spec: DatasetSpec, frame: pd.DataFrame) -> Dataset:
+    labels, classes = number_classes(frame.pop("class"), spec.positive)
     family = spec.family or spec.bundled
-    return Dataset(key, spec.title or key, features, labels, classes, None, spec.status, family)
+    return Dataset(key, spec.title or key, frame, labels, classes, None, spec.status, family)
+
+
+def _from_openml(ours: Dataset, spec: DatasetSpec) -> Dataset:
+    frame = like_bundled(download(spec).table, spec.openml_changes)
+    try:
+        if "class" not in frame or frame["class"].hasnans:
+            raise InputError("Its rows lack labels.")
+        theirs = _from_bundled_form(ours.key, spec, frame)
+        if _counts(theirs) != _counts(ours):
+            raise InputError(f"It has {_counts(theirs)}, and should have {_counts(ours)}.")
+    except InputError as error:
+        raise InputError(
+            f"OpenML dataset {spec.openml} is not the expected {spec.bundled}. {error} "
+            "Use source=bundled, or correct openml and openml_changes in the config."
+        ) from error
+    return replace(theirs, notes=(f"From OpenML, dataset {spec.openml}.",))
+
+
+def _counts(dataset: Dataset) -> str:
+    nominal = (dataset.features.dtypes == "category").sum()
+    rows = " + ".join(map(str, dataset.counts))
+    return f"{rows} rows and {dataset.features.shape[1]} features ({nominal} nominal)"

@@ -1,0 +1,209 @@
+import gzip
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from uscboost.data.limits import LIMITS
+from uscboost.data.sources import DatasetSpec, load
+from uscboost.errors import InputError
+
+rng = np.random.default_rng(0)
+TABLE = pd.DataFrame(
+    {
+        "age": rng.integers(20, 80, 30),
+        "amount": [*rng.uniform(1, 3000, 29).round(2), np.nan],
+        "city": ["Zürich", "Köln", "São Paulo"] * 10,
+        "outcome": ["sick", *["healthy"] * 4] * 6,
+    }
+)
+CLEAN = TABLE.to_csv(index=False, lineterminator="\n")
+EUROPEAN = TABLE.to_csv(index=False, lineterminator="\n", sep=";", decimal=",")
+HEADER, BODY = CLEAN.split("\n", 1)
+ROWS = TABLE.to_csv(index=False, header=False, na_rep="?").replace("São Paulo", "'São Paulo'")
+ARFF = f"""% A comment
+@RELATION visits
+@ATTRIBUTE age INTEGER
+@ATTRIBUTE amount NUMERIC
+@ATTRIBUTE city {{Zürich, Köln, 'São Paulo', Unused}}
+@ATTRIBUTE outcome {{sick, healthy}}
+@DATA
+{ROWS}"""
+KEEL = f"""@relation visits
+@attribute age integer [20, 80]
+@attribute amount integer[1, 3000]
+@attribute city {{Zürich, Köln, 'São Paulo'}}
+@attribute outcome{{sick, healthy}}
+@inputs age, amount, city
+@outputs outcome
+@data
+{ROWS.replace(",", ", ").replace("?", "<null>")}"""
+
+
+def with_amounts(template, point, thousands):
+    marks = str.maketrans({".": point, ",": thousands})
+    amounts = TABLE["amount"].map(lambda x: template.format(x).translate(marks), "ignore")
+    return TABLE.assign(amount=amounts)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="table.csv", **keys):
+        if content is not None:
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return load("data", DatasetSpec(file=tmp_path / name, **{"target": "outcome"} | keys))
+
+    return read
+
+
+def assert_is_the_table(dataset):
+    expected = TABLE.drop(columns="outcome").astype({"age": float, "city": "category"})
+    pd.testing.assert_frame_equal(dataset.features.rename(columns=str.lower), expected)
+    assert dataset.classes == ("healthy", "sick")
+    assert dataset.labels.tolist() == [1, 0, 0, 0, 0] * 6
+
+
+SAVED_AS = {
+    "clean.csv": CLEAN,
+    "tabs.tsv": CLEAN.replace(",", "\t"),
+    "packed.CSV.GZ": gzip.compress(CLEAN.encode()),
+    "european.csv": EUROPEAN,
+    "bom.csv": CLEAN.encode("utf-8-sig"),
+    "windows.csv": EUROPEAN.replace("\n", "\r\n").encode("cp1252"),
+    "unicode.txt": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "blank_rows.csv": f"\n{HEADER}\n\n  \n{BODY},,,\n\n",
+    "title.csv": f"Visits, by outcome\nExported;today\n\n{EUROPEAN}",
+    "separator_line.csv": f"sep=;\n{EUROPEAN}",
+    "total.csv": f"{EUROPEAN}Total;1234,5;;\n",
+    "spaces.csv": CLEAN.replace(",", " , ").replace("\n", " \n"),
+    "case.csv": f"{HEADER.upper()}\n{BODY.replace('sick', 'SICK', 1)}",
+    "full_stop.csv": CLEAN.replace("healthy", "healthy.", 1),
+    "question_mark.csv": TABLE.to_csv(index=False, na_rep="?"),
+    "na.csv": TABLE.to_csv(index=False, na_rep="NA"),
+    "last_column_empty.csv": CLEAN.replace("\n", ",\n"),
+    "pandas_index.csv": TABLE.to_csv(),
+    "thousands.csv": with_amounts("{:,.2f}", ".", ",").to_csv(index=False),
+    "thousands_points.csv": with_amounts("{:,.2f}", ",", ".").to_csv(index=False, sep=";"),
+    "weka.arff": ARFF,
+    "keel.dat": KEEL,
+}
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_a_file_as_people_save_it_is_the_clean_table(read, name):
+    assert_is_the_table(read(SAVED_AS[name], name))
+
+
+def test_parquet_is_the_clean_table(read):
+    assert_is_the_table(read(TABLE.to_parquet(), "table.parquet"))
+
+
+def test_the_sheet_with_the_target_is_read_from_its_header_down(read, tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"About": ["Visits"]}).to_excel(book, sheet_name="About", index=False)
+        dated = TABLE.assign(seen=pd.date_range("2024-01-01", periods=30))
+        dated.to_excel(book, sheet_name="Data", startrow=2, startcol=1, index=False, na_rep="NA")
+        book.sheets["Data"]["A1"] = "Visits in 2024"
+    assert_is_the_table(read(None, "book.xlsx"))
+
+
+def test_of_two_sheets_with_the_target_one_must_be_chosen(read, tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        TABLE.head(10).to_excel(book, sheet_name="2023", index=False)
+        TABLE.to_excel(book, sheet_name="2024", index=False)
+    with pytest.raises(InputError, match=r"2023, 2024.*--sheet"):
+        read(None, "book.xlsx")
+    assert_is_the_table(read(None, "book.xlsx", sheet=2024))
+
+
+@pytest.mark.parametrize("name", ["weka.arff", "keel.dat"])
+def test_arff_and_keel_name_their_own_target(read, name):
+    assert_is_the_table(read(SAVED_AS[name], name, target=""))
+
+
+@pytest.mark.parametrize(
+    ("row", "by_point", "by_comma"), [("1.234;{}", 1.234, 1234), ('"1,234",{}', 1234, 1.234)]
+)
+def test_a_mark_that_could_be_either_is_not_guessed(read, row, by_point, by_comma):
+    text = "\n".join([f"x{row[-3]}outcome", row.format("a"), row.format("b")])
+    with pytest.raises(InputError, match=r"'x' holds '1.234'.*--decimal"):
+        read(text)
+    assert read(text, decimal=".").features["x"][0] == by_point
+    assert read(text, decimal=",").features["x"][0] == by_comma
+
+
+def test_one_column_settles_the_mark_of_another(read):
+    features = read("x;z;outcome\n1.234;0,5;a\n2.000;1,5;b\n").features
+    assert features.to_numpy().tolist() == [[1234, 0.5], [2000, 1.5]]
+
+
+def test_a_guessed_legacy_encoding_is_said_and_can_be_overruled(read):
+    assert any("--encoding" in note for note in read(CLEAN.encode("cp1252")).notes)
+    assert_is_the_table(read(CLEAN.encode("mac_roman"), encoding="mac_roman"))
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "keys", "message"),
+    [
+        (None, "gone.csv", {}, "There is no file"),
+        (None, "", {}, "cannot be read"),
+        ("", "t.csv", {}, "empty"),
+        (HEADER, "t.csv", {}, "no row with a label"),
+        (BODY, "t.csv", {}, "add a first row that names the columns"),
+        (CLEAN, "t.csv", {"target": "outcom"}, "Did you mean 'outcome'"),
+        (CLEAN, "t.csv", {"target": "sick"}, "Unknown column 'sick'"),
+        (CLEAN, "t.csv", {"target": ""}, "--target. Choose from: age, amount"),
+        (CLEAN.replace("age", "outcome"), "t.csv", {}, "Two columns are called 'outcome'"),
+        (CLEAN + "1,2,Paris, France,sick\n", "t.csv", {}, "line 32.*needs quotes"),
+        (HEADER + "\n1,2,Paris, France,sick\n" + BODY, "t.csv", {}, "more cells than the header"),
+        (CLEAN + '1,2,"Paris,sick\n', "t.csv", {}, "every quote must be closed"),
+        (CLEAN.replace(",", ":"), "t.csv", {}, "--delimiter"),
+        (CLEAN, "t.csv", {"encoding": "ascii"}, "--encoding"),
+        (CLEAN, "t.csv", {"encoding": "klingon"}, "Unknown encoding"),
+        (TABLE.to_parquet(), "t.csv", {}, "not text"),
+        (gzip.compress(CLEAN.encode())[:-20], "t.csv.gz", {}, "damaged"),
+        (CLEAN, "t.xlsx", {}, "damaged"),
+        (CLEAN, "t.parquet", {}, "damaged"),
+        (CLEAN, "t.dat", {}, "no @data line"),
+        (ARFF + "1,2,5%,sick", "t.arff", {}, "5% not found.*line 38"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 45 else "",
+)
+def test_a_file_that_cannot_be_used_is_refused_with_the_cause(read, content, name, keys, message):
+    with pytest.raises(InputError, match=message):
+        read(content, name, **keys)
+
+
+@pytest.mark.parametrize(
+    ("unit", "limit"), [("bytes", 100), ("columns", 3), ("cells", 100), ("categories", 2)]
+)
+@pytest.mark.parametrize("name", ["clean.csv", "weka.arff"])
+def test_a_table_past_a_limit_is_refused(read, monkeypatch, name, unit, limit):
+    monkeypatch.setitem(LIMITS, unit, limit)
+    with pytest.raises(InputError, match=f"more than {limit} {unit}"):
+        read(SAVED_AS[name], name)
+
+
+def test_the_size_limit_holds_for_what_a_file_unpacks_to(read, monkeypatch, tmp_path):
+    monkeypatch.setitem(LIMITS, "bytes", 5000)
+    with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("sheet.xml", CLEAN * 20)
+    for content, name in [(gzip.compress(CLEAN.encode() * 20), "t.csv.gz"), (None, "t.xlsx")]:
+        with pytest.raises(InputError, match=r"Unpacked.*more than 5,000 bytes"):
+            read(content, name)
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({}, "exactly one of file, openml and bundled"),
+        ({"bundled": "pima", "drop": "age"}, "cannot have 'drop'"),
+        ({"openml": "pima"}, "openml must be a whole number"),
+        ({"file": "t.csv", "decimal": ";"}, "decimal must be"),
+        ({"bundled": "pima", "openml_changes": {"lables": {}}}, "Did you mean 'labels'"),
+    ],
+)
+def test_a_wrong_entry_is_refused(keys, message):
+    with pytest.raises(InputError, match=message):
+        load("data", DatasetSpec(**keys))

@@ -1,0 +1,140 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from uscboost.data.header import RawTable
+from uscboost.data.prepare import prepare, summarised
+from uscboost.data.spec import DatasetSpec
+from uscboost.errors import InputError
+
+N = 100
+RARE = np.arange(N) % 5 == 0
+NOISE = np.random.default_rng(0).normal(size=N)
+
+
+def prepared(columns=(), y=None, **keys):
+    y = np.where(RARE, "yes", "no") if y is None else y
+    frame = pd.DataFrame({"x": NOISE, **dict(columns), "y": y})
+    return summarised(prepare("data", RawTable(frame), DatasetSpec(target="y", **keys)))
+
+
+def said(dataset):
+    return "\n".join(dataset.notes)
+
+
+@pytest.mark.parametrize(
+    ("common", "rare"), [("no", "yes"), ("<=50K", ">50K"), (True, False), ("ok", "bad"), (1, -1)]
+)
+def test_the_minority_is_positive_and_is_named(common, rare):
+    dataset = prepared(y=np.where(RARE, rare, common))
+    assert dataset.classes == (common, rare)
+    assert np.array_equal(dataset.labels, RARE)
+    assert f"The positive class is '{rare}' (20), against '{common}' (80). IR 4.00" in said(dataset)
+
+
+def test_several_positive_classes_are_merged_and_otherwise_all_are_kept():
+    y = ["a", "b", "None", "None"] * 25
+    assert prepared(y=y).classes == ("None", "a", "b")
+    assert prepared(y=y, positive=["A", "b"]).labels.tolist() == [1, 1, 0, 0] * 25
+
+
+def test_one_and_one_point_zero_are_one_label():
+    assert prepared(y=["1", "1.0", "0", "0", "0.0"] * 20).counts.tolist() == [60, 40]
+
+
+def test_spellings_are_merged_aloud_unless_they_are_to_be_kept():
+    y = ["hed", "hed", "hEd", "hid"] * 25
+    assert "read 'hEd' as 'hed'. If they really differ, add --keep-spelling" in said(prepared(y=y))
+    assert prepared(y=y, keep_spelling=True).classes == ("hEd", "hed", "hid")
+    assert prepared(y=pd.Categorical(y)).classes == ("hEd", "hed", "hid")
+
+
+def test_rows_without_a_label_are_counted():
+    dataset = prepared(y=[None, "?", " ", *["a", "b"] * 48, "a"])
+    assert dataset.features["x"].tolist() == NOISE[3:].tolist()
+    assert "no label: 3." in said(dataset)
+
+
+def test_a_stray_word_among_numbers_is_refused_and_each_mend_works():
+    dose = {"dose": ["1.5", "2", "unknown", *["3"] * (N - 3)]}
+    with pytest.raises(InputError, match=r"'unknown' in data row 3.*--missing unknown.*--nominal"):
+        prepared(dose)
+    np.testing.assert_equal(
+        prepared(dose, missing="unknown").features["dose"].tolist()[:3], [1.5, 2, np.nan]
+    )
+    assert prepared(dose, nominal="dose").features["dose"].dtype == "category"
+    assert list(prepared(dose, drop="DOSE").features) == ["x"]
+
+
+@pytest.mark.parametrize("template", ["${:.2f}", "{:.2f} kg", "{:.1f}%"])
+def test_numbers_with_units_are_not_made_nominal(template):
+    with pytest.raises(InputError, match="'cost' holds numbers"):
+        prepared({"cost": [template.format(abs(x) * 50) for x in NOISE]})
+
+
+def test_infinity_is_refused_until_it_is_called_missing():
+    ratio = {"ratio": [-np.inf, *NOISE[1:]]}
+    with pytest.raises(InputError, match="--missing=-inf"):
+        prepared(ratio)
+    assert prepared(ratio, missing="-inf").features["ratio"].count() == N - 1
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "reason"),
+    [
+        ("code", [f"P{i}" for i in range(N)], "an identifier"),
+        ("row", range(1, N + 1), "an identifier"),
+        ("PassengerId", np.argsort(NOISE) * 7, "an identifier"),
+        ("seen", pd.date_range("2024-01-01", periods=N, freq="h", tz="UTC"), "a date"),
+        ("seen", ["31.01.2024", "1/2/24", "3 Feb 2024", "2024-02-04"] * 25, "a date"),
+        ("remark", [f"the caller said it {i % 60} times" for i in range(N)], "free text"),
+    ],
+)
+def test_a_column_that_describes_no_row_is_dropped_aloud_unless_kept(name, values, reason):
+    dataset = prepared({name: values})
+    assert list(dataset.features) == ["x"]
+    assert any(n.startswith(f"Dropped as {reason}") and name in n for n in dataset.notes)
+    assert name in prepared({name: values}, keep=name).features
+
+
+def test_ordinary_columns_draw_no_remark():
+    columns = {"paid": np.argsort(NOISE) * 7, "term": ["36 months", "60 months"] * 50}
+    dataset = prepared(columns | {"flag": NOISE > 0, "hint": NOISE + RARE})
+    assert dataset.notes[0] == (
+        "100 rows. Features: 3 numeric (x, paid, hint) and 2 nominal (term, flag)."
+    )
+    assert len(dataset.notes) == 2
+
+
+@pytest.mark.parametrize(
+    "leak", [NOISE + 100 * RARE, np.where(RARE, "ward", "home"), np.where(RARE, np.nan, NOISE)]
+)
+def test_a_column_that_gives_the_label_away_is_called_out(leak):
+    assert "add --drop later" in said(prepared({"later": leak}))
+
+
+def test_a_repeated_identifier_and_a_numeric_date_are_called_out():
+    notes = said(prepared({"patient_id": np.arange(N) // 4, "visit_date": 45000 + NOISE}))
+    assert "--group patient_id" in notes
+    assert "named like a date, and used as a feature: visit_date" in notes
+
+
+def test_the_group_is_no_feature_and_every_row_needs_one():
+    dataset = prepared({"who": ["Ann", "ann ", "Bo", "Cy"] * 25}, group="who")
+    assert dataset.groups.tolist() == [0, 0, 1, 2] * 25
+    assert list(dataset.features) == ["x"]
+    with pytest.raises(InputError, match="'who' is empty in data row 2"):
+        prepared({"who": ["Ann", None] * 50}, group="who")
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"drop": "y"}, "is the target"),
+        ({"drop": "x"}, "No column is left"),
+        ({"drop": "z"}, "'z'"),
+    ],
+)
+def test_a_drop_that_cannot_work_is_refused(keys, message):
+    with pytest.raises(InputError, match=message):
+        prepared(**keys)

@@ -1,0 +1,58 @@
+"""Follow the two walk-throughs as a reader would."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from uscboost.cli.main import main
+
+ROOT = Path(__file__).parent.parent
+BLOCK = re.compile(r"(?:as `([^`\n]+)`:\n\n)?```(\w+)\n(.*?)```", re.S)
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch, capsys):
+    """Save the files, run the commands and the Python, and look for the output that is shown."""
+    shutil.copytree(ROOT / "datasets", tmp_path / "datasets")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)  # so that the path is restored afterwards
+
+    def follow(page):
+        names = {}
+        for file, language, text in BLOCK.findall((ROOT / "docs" / page).read_text("utf-8")):
+            if file:
+                Path(file).parent.mkdir(parents=True, exist_ok=True)
+                Path(file).write_text(text)
+            elif language == "sh":
+                program, *arguments = shlex.split(text)
+                assert program == "uscboost"
+                assert main([*arguments, "n_jobs=1", "cache=null"]) == 0
+            elif language == "python":
+                exec(text, names)
+            else:
+                assert text in capsys.readouterr().out
+        return names
+
+    return follow
+
+
+def test_your_data(follow):
+    names = follow("your-data.md")
+    assert set(names["model"].predict(names["rows"])) == {"good", "bad"}
+    by_command = pd.read_csv("credit/leaderboard.csv", index_col="algorithm")["f1"]
+    by_call = names["result"].leaderboard["f1"]
+    assert by_call["uscboost"] == pytest.approx(by_command["uscboost"], abs=1e-6)
+    (folds,) = Path("results/runs").glob("*/folds.csv")
+    assert set(pd.read_csv(folds)["dataset"]) == {"proteins", "haberman"}
+
+
+def test_your_method(follow):
+    follow("your-method.md")
+    folds = pd.read_csv("study/folds.csv", index_col="algorithm")
+    assert folds.loc["shrunk", "tuned"].isin(["shrinkage=0.01", "shrinkage=0.5"]).all()
+    assert folds.loc["smote_logistic", "gmean"].mean() > 0.8
+    assert "Shrunk LDA" in Path("study/report.html").read_text("utf-8")
