@@ -76,6 +76,7 @@ SAVED_AS = {
     "title.csv": f"Visits, by outcome\nExported;today\n\n{EUROPEAN}",
     "separator_line.csv": f"sep=;\n{EUROPEAN}",
     "total.csv": f"{EUROPEAN}Total;1234,5;;\n",
+    "footnote.csv": TABLE[["outcome", *TABLE.columns[:3]]].to_csv(index=False) + "Source: ward 3",
     "spaces.csv": CLEAN.replace(",", " , ").replace("\n", " \n"),
     "case.csv": f"{HEADER.upper()}\n{BODY.replace('sick', 'SICK', 1)}",
     "full_stop.csv": CLEAN.replace("healthy", "healthy.", 1),
@@ -136,6 +137,11 @@ def test_a_mark_that_could_be_either_is_not_guessed(read, row, by_point, by_comm
 def test_one_column_settles_the_mark_of_another(read):
     features = read("x;z;outcome\n1.234;0,5;a\n2.000;1,5;b\n").features
     assert features.to_numpy().tolist() == [[1234, 0.5], [2000, 1.5]]
+
+
+def test_an_accent_far_into_a_file_is_decoded(read):
+    text = "x,outcome\n" + "0.5,well\n" * 30_000 + "1.5,décédé\n"
+    assert read(text).classes == ("well", "décédé")
 
 
 def test_a_guessed_legacy_encoding_is_said_and_can_be_overruled(read):

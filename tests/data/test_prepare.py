@@ -97,6 +97,13 @@ def test_a_column_that_describes_no_row_is_dropped_aloud_unless_kept(name, value
     assert name in prepared({name: values}, keep=name).features
 
 
+def test_a_column_of_lists_is_dropped_and_cannot_be_the_group():
+    tags = {"tags": [["a"], []] * 50}
+    assert "Dropped as lists or records: tags." in said(prepared(tags))
+    with pytest.raises(InputError, match="'tags' holds lists"):
+        prepared(tags, group="tags")
+
+
 def test_ordinary_columns_draw_no_remark():
     columns = {"paid": np.argsort(NOISE) * 7, "term": ["36 months", "60 months"] * 50}
     dataset = prepared(columns | {"flag": NOISE > 0, "hint": NOISE + RARE})

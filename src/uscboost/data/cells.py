@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from uscboost.arrays import Array
+from uscboost.errors import InputError
 
 MISSING = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "<null>")
 _NUMBER_KINDS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
@@ -20,6 +21,8 @@ class Notation:
 
     def texts(self, column: pd.Series) -> pd.Series:
         """The cells as categories of trimmed text. The work is done once for each value."""
+        if is_nested(column):
+            raise InputError(f"Column '{column.name}' holds lists or records, not single values.")
         codes, values = pd.factorize(column)
         words = _trimmed(pd.Series(np.asarray(values, object)))
         words = words.mask(words.isin([*MISSING, *map(str.strip, self.missing)]))
@@ -37,6 +40,10 @@ class Notation:
             return numbers
         gaps = read_numbers(pd.Series(self.missing), self.decimal or ".")
         return numbers.mask(numbers.isin(gaps))
+
+
+def is_nested(column: pd.Series) -> bool:
+    return bool(column.dtype == object and not all(map(pd.api.types.is_hashable, column)))
 
 
 def categories_of(texts: pd.Series) -> pd.Series:

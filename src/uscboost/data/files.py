@@ -73,13 +73,14 @@ def _content(path: Path) -> bytes:
 
 
 def _as_text(content: bytes, encoding: str) -> io.TextIOWrapper:
+    accented = not content.isascii()
     name = (
         encoding
         or chardet.detect(
             content,
             encoding_era=chardet.EncodingEra.MODERN_WEB,
-            max_bytes=len(content) + 1,
-            prefer_superset=True,
+            max_bytes=len(content) if accented else 2**16,  # the only accent may come late
+            prefer_superset=accented,
         )["encoding"]
     )
     if not name:

@@ -31,15 +31,16 @@ def find_header(rows: Sequence[Sequence[str]], target: str) -> int:
     usual_width = pd.Series([count for count in filled if count]).median()
     wide = [place for place, count in enumerate(filled) if 2 * count > usual_width]
     wanted = plain_name(target)
-    naming = [place for place in wide if wanted and wanted in map(plain_name, rows[place])]
-    for place in naming[:1]:
-        below_a_full_row = max(filled[:place], default=0) >= filled[place]
-        has_numbers = read_numbers(pd.Series(rows[place]), ".").notna().any()
-        if not (below_a_full_row and (has_numbers or len(naming) > 1)):  # else it is a label
+    naming = (place for place in wide if wanted and wanted in map(plain_name, rows[place]))
+    if (place := next(naming, None)) is not None:
+        if max(filled[:place], default=0) < filled[place]:
+            return place
+        # Below a row that is as full, the name may be a label in a row of data.
+        if not _has_numbers(rows[place]) and next(naming, None) is None:
             return place
     names = [cell.strip() for cell in rows[wide[0]] if cell.strip()]
     error = unknown("column", target, names) if target else no_target(names)
-    if read_numbers(pd.Series(names), ".").notna().any():
+    if _has_numbers(names):
         error.add_note("If these are values, add a first row that names the columns.")
     raise error
 
@@ -67,3 +68,7 @@ def column_names(cells: Iterable[Any], target: str = "") -> list[str]:
 def skipped_note(rows: Sequence[Sequence[str]]) -> tuple[str, ...]:
     count = sum(any(cell.strip() for cell in row) for row in rows)
     return (f"Rows skipped above the header: {count}.",) if count else ()
+
+
+def _has_numbers(cells: Sequence[str]) -> bool:
+    return bool(read_numbers(pd.Series(cells), ".").notna().any())

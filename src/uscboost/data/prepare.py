@@ -8,7 +8,15 @@ import numpy as np
 import pandas as pd
 
 from uscboost.arrays import Array
-from uscboost.data.cells import Notation, categories_of, merge_spellings, read_numbers, spread
+from uscboost.data.cells import (
+    Notation,
+    categories_of,
+    counts_of,
+    is_nested,
+    merge_spellings,
+    read_numbers,
+    spread,
+)
 from uscboost.data.columns import flag, typed
 from uscboost.data.dataset import Dataset, find_name, number_classes
 from uscboost.data.header import UNNAMED, RawTable, column_names, no_target
@@ -23,7 +31,6 @@ from uscboost.data.spec import DatasetSpec
 from uscboost.errors import InputError
 
 _SHOWN = 8  # names in one note
-_NESTED = (list, dict, set, np.ndarray)
 
 
 def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
@@ -91,16 +98,20 @@ class _Cleaner:
         if name in self._find([*self.spec.drop, *filter(None, [self.spec.group])]):
             raise InputError(f"'{name}' is the target, so it cannot be dropped or be the group.")
         column = self.frame.pop(name)
+        if self.frame.columns.empty:
+            raise InputError(f"The table has no column but the target '{name}'.")
         texts = self._one_spelling(self.notation.texts(column), column)
         if not texts.count():
             raise InputError(f"The table has no row with a label in the column '{name}'.")
-        if texts.hasnans:
-            rest = self.frame[texts.isna()].dropna(how="all")
-            blank = rest.select_dtypes(exclude="number").apply(self.notation.texts).isna()
-            unlabelled = rest.select_dtypes("number").notna().any(axis=1) | ~blank.all(axis=1)
-            if count := int(unlabelled.sum()):
-                self.notes.append(f"Rows left out for having no label: {count:,}.")
-            self.frame, texts = self.frame[texts.notna()], texts.dropna()
+        unlabelled, lone = texts.isna(), texts.isin(categories_of(texts)[counts_of(texts) == 1])
+        if count := int(self._hold_values(unlabelled).sum()):
+            self.notes.append(f"Rows left out for having no label: {count:,}.")
+        remarks = (~self._hold_values(lone)).reindex(texts.index, fill_value=False)
+        if remarks.any():  # a footnote below a table whose first column is the target
+            self.notes.append(f"Rows left out for holding one cell: {_few(list(texts[remarks]))}.")
+        if (left_out := unlabelled | remarks).any():
+            self.frame, texts = self.frame[~left_out], texts[~left_out]
+            texts = texts.cat.remove_unused_categories()
         return _as_labels(texts, self.notation.decimal or ".")
 
     def take_groups(self) -> Array:
@@ -120,7 +131,7 @@ class _Cleaner:
         left_out = {"as asked": dropped}
         columns = {}
         for name, raw in self.frame.drop(columns=dropped, errors="ignore").items():
-            if raw.dtype == object and any(isinstance(v, _NESTED) for v in raw.dropna().head(1)):
+            if is_nested(raw):
                 left_out.setdefault("as lists or records", []).append(name)
                 continue
             column = self.notation.texts(raw) if name in nominal else typed(raw, self.notation)
@@ -139,6 +150,14 @@ class _Cleaner:
             raise InputError(" ".join(["No column is left to learn from.", *reasons]))
         self.notes += reasons
         return pd.DataFrame(columns).reset_index(drop=True)
+
+    def _hold_values(self, chosen: pd.Series) -> pd.Series:
+        """For each chosen row, whether any of its cells is not blank."""
+        rows = self.frame[chosen]
+        filled = rows.select_dtypes("number").notna().any(axis=1)
+        for _, column in rows[~filled].dropna(axis=1, how="all").items():
+            filled[column.index] |= column.notna() & (column.astype("str").str.strip() != "")
+        return filled
 
     def _find(self, wanted: Sequence[str]) -> list[str]:
         return [self.names[find_name("column", name, self.names)] for name in wanted]
