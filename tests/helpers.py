@@ -1,9 +1,26 @@
 """What several test files share."""
 
+import os
+import subprocess
+import sys
+import time
+from itertools import product
+
 import numpy as np
+import pandas as pd
+import yaml
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 import uscboost
+from uscboost.bench.algorithm import Algorithm
+from uscboost.bench.backends import LocalBackend
+from uscboost.bench.cache import Cache
+from uscboost.bench.metrics import METRICS
+from uscboost.bench.results import COLUMNS, FIT, Results
+from uscboost.bench.runner import run_study
+from uscboost.bench.splits import Protocol
+from uscboost.bench.study import Study
+from uscboost.data.dataset import Dataset
 
 TREES = [uscboost.CARTClassifier, uscboost.C45Classifier]
 ESTIMATORS = [getattr(uscboost, name) for name in uscboost.__all__ if name.endswith("Classifier")]
@@ -47,3 +64,93 @@ class Scripted(ClassifierMixin, BaseEstimator):
 def fitted_on(learner):
     """For each round, the row numbers and weights that the learner was given."""
     return [([int(x) if x.is_integer() else x for x in rows], w) for rows, w in learner.log]
+
+
+def toy_dataset(key="toy", rows=60, seed=0):
+    rng = np.random.default_rng(seed)
+    labels = (np.arange(rows) % 4 == 0).astype(int)
+    features = pd.DataFrame({"a": rng.normal(labels, 1.0), "b": rng.normal(size=rows)})
+    return Dataset(key, key, features, labels, ("no", "yes"))
+
+
+def toy_study(datasets=None, folds=3, repeats=2, **estimators):
+    estimators = estimators or {"usc": uscboost.USCBoostClassifier(n_estimators=3)}
+    algorithms = [Algorithm(key, key, estimator) for key, estimator in estimators.items()]
+    return Study(datasets or [toy_dataset()], algorithms, Protocol(folds, repeats))
+
+
+def run_here(study, cache=None):
+    return run_study(study, LocalBackend(1), cache and Cache(cache, study))
+
+
+def invented_results(score, datasets, algorithms, repeats=10, folds=5):
+    """Results in which every metric of a fit is score(dataset, algorithm).
+
+    A key such as pima[noise=0.2] is a variant.
+    """
+
+    def entry(key):
+        base, _, changes = key.rstrip("]").partition("[")
+        settings = yaml.safe_load("{" + changes.replace("=", ": ").replace(";", ", ") + "}")
+        return {"key": key, "title": key, "base": base, "family": base, "settings": settings}
+
+    fits = pd.DataFrame(product(datasets, algorithms, range(repeats), range(folds)), columns=FIT)
+    values = [score(*cell) for cell in zip(fits["dataset"], fits["algorithm"], strict=True)]
+    run = {
+        "protocol": {"folds": folds, "repeats": repeats, "seed": 0},
+        "metric": "f1",
+        "datasets": [
+            entry(key)
+            | {"status": "", "grouped": False, "classes": ["no", "yes"]}
+            | {"counts": [entry(key)["settings"].get("rows", 1000) - 10, 10]}
+            for key in datasets
+        ],
+        "algorithms": [entry(key) for key in algorithms],
+    }
+    timings = fits.assign(fit_seconds=values, rows_fitted=values)
+    empty = [pd.DataFrame(columns=COLUMNS[name]) for name in ("messages", "confusion", "curves")]
+    return Results(run, fits.assign(**dict.fromkeys(METRICS, values)), timings, *empty)
+
+
+# A user's method that logs each fit. The environment tells it when to misbehave.
+WITNESS = """
+import os, pathlib, signal, time
+from sklearn.naive_bayes import GaussianNB
+
+class Witness(GaussianNB):
+    def fit(self, X, y):
+        log = pathlib.Path(os.environ["WITNESS_LOG"])
+        with log.open("a") as stream:
+            stream.write(f"{os.getpid()}\\n")
+        if len(log.read_text().split()) >= int(os.environ.get("WITNESS_DIES_AT", 10**9)):
+            os.kill(os.getpid(), signal.SIGKILL)
+        time.sleep(float(os.environ.get("WITNESS_SLEEPS", 0)))
+        return super().fit(X, y)
+"""
+
+
+def write_method(folder, name, code, target):
+    (folder / "algorithms").mkdir(parents=True, exist_ok=True)
+    (folder / f"{name}.py").write_text(code)
+    (folder / f"algorithms/{name}.yaml").write_text(f"{name}:\n  _target_: {name}.{target}\n")
+
+
+def start_command(*arguments, cwd, **environment):
+    """`uscboost` as a process of its own."""
+    return subprocess.Popen(
+        [sys.executable, "-m", "uscboost", *map(str, arguments)],
+        cwd=cwd,
+        env=os.environ | {name: str(value) for name, value in environment.items()},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    )
+
+
+def wait_until(condition, process):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert process.poll() is None, process.communicate()
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

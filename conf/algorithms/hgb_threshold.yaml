@@ -1,7 +1,7 @@
 # scikit-learn's histogram gradient boosting, with a threshold tuned for balanced accuracy.
 hgb_threshold:
   _target_: sklearn.model_selection.TunedThresholdClassifierCV
-  title: HGB, tuned threshold
+  title: HGB (tuned threshold)
   budget: library defaults
   estimator:
     _target_: sklearn.ensemble.HistGradientBoostingClassifier

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from uscboost.api import compare as compare
     from uscboost.ensemble.adaboost import AdaBoostClassifier as AdaBoostClassifier
     from uscboost.ensemble.adacost import AdaCostClassifier as AdaCostClassifier
     from uscboost.ensemble.cusboost import CUSBoostClassifier as CUSBoostClassifier
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
         HardSMOTEBoostClassifier as HardSMOTEBoostClassifier,
     )
     from uscboost.ensemble.margin import MarginEnsembleClassifier as MarginEnsembleClassifier
+    from uscboost.ensemble.robust import RobustUSCBoostClassifier as RobustUSCBoostClassifier
     from uscboost.ensemble.rusboost import RUSBoostClassifier as RUSBoostClassifier
     from uscboost.ensemble.self_paced import (
         SelfPacedEnsembleClassifier as SelfPacedEnsembleClassifier,
@@ -34,8 +36,10 @@ _HOMES = {
     "MarginEnsembleClassifier": "ensemble.margin",
     "SelfPacedEnsembleClassifier": "ensemble.self_paced",
     "SMOTEBoostClassifier": "ensemble.smoteboost",
+    "RobustUSCBoostClassifier": "ensemble.robust",
     "RUSBoostClassifier": "ensemble.rusboost",
     "USCBoostClassifier": "ensemble.uscboost",
+    "compare": "api",
 }
 __all__ = list(_HOMES)
 

@@ -44,6 +44,7 @@ def number(wanted: str, accepts: Callable[[Any], bool], kind: type = Real) -> Ru
 
 COUNT = number("a whole number of at least 1", lambda value: value >= 1, Integral)
 POSITIVE = number("a number above 0", lambda value: 0 < value < np.inf)
+NOT_NEGATIVE = number("a number of at least 0", lambda value: 0 <= value < np.inf)
 UNIT = number("a number in [0, 1]", lambda value: 0 <= value <= 1)
 SHARE = number("a number in (0, 1]", lambda value: 0 < value <= 1)
 THREADS = number("a whole number other than 0", lambda value: value != 0, Integral) | one_of(None)

@@ -128,3 +128,12 @@ def test_nominal_columns_are_one_hot_and_keep_one_importance():
     model = CARTClassifier(1).fit(X, X["sky"] == "rain")
     assert model.score(X, X["sky"] == "rain") == 1.0
     assert model.feature_importances_.tolist() == [0.0, 1.0]
+
+
+def test_each_split_is_offered_a_share_of_the_features():
+    # The first column is the better one. The second is used when it alone is offered.
+    y = np.arange(20) > 12
+    X = np.column_stack([y, np.arange(20) > 9])
+    trees = (CARTClassifier(1, max_features=0.4, random_state=seed) for seed in range(1000))
+    used = np.mean([tree.fit(X, y).feature_importances_ for tree in trees], axis=0)
+    np.testing.assert_allclose(used, [1 - 0.6 * 0.4, 0.6 * 0.4], atol=0.04)

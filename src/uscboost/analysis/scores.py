@@ -48,9 +48,24 @@ class Scores:
         return Scores(self.datasets[rows], self.algorithms[columns], self.values[rows][:, columns])
 
     def complete(self) -> "Scores":
-        """What can be ranked: algorithms that ever finished, on datasets that they all finished."""
-        working = self.means.dropna(axis=1, how="all")
-        return self.select(working.dropna().index if working.size else [], working.columns)
+        """What can be ranked: a block without failures.
+
+        The algorithms that fail most are left out, then the datasets on which another failed. As
+        many algorithms go as leaves the largest block.
+        """
+        finished = self.means.notna()
+        if finished.all(axis=None):
+            return self
+        steadiest = finished.sum().sort_values(ascending=False, kind="stable").index
+        blocks = [
+            (
+                finished.index[finished[keys].all(axis=1)],
+                self.algorithms[self.algorithms.isin(keys)],
+            )
+            for keys in (steadiest[:count] for count in range(len(steadiest), 0, -1))
+        ]
+        datasets, algorithms = max(blocks, key=lambda block: len(block[0]) * len(block[1]))
+        return self.select(datasets, algorithms if len(datasets) else [])
 
     def fits(self, dataset: str, algorithm: str) -> Array:
         return np.asarray(self.select([dataset], [algorithm]).values.ravel())
@@ -88,7 +103,7 @@ def mean_ranks(means: pd.DataFrame) -> pd.Series:
     return means.rank(axis=1, ascending=False).mean().round(DIGITS)
 
 
-def by_family(means: pd.DataFrame, results: Results) -> pd.DataFrame:
+def by_family(means: pd.DataFrame, results: Results, skip_gaps: bool = False) -> pd.DataFrame:
     """Datasets cut from one table are not independent evidence, so each family gets one row."""
     families = results.datasets.loc[means.index, "family"]
-    return means.groupby(families, sort=False).mean(skipna=False).round(DIGITS)
+    return means.groupby(families, sort=False).mean(skipna=skip_gaps).round(DIGITS)

@@ -18,6 +18,7 @@ class Standing:
     alike: list[str]
     behind: list[str]
     n_datasets: int
+    n_families: int
     untestable: str = ""
 
 
@@ -41,6 +42,7 @@ def standing(results: Results, metric: str) -> Standing | None:
         [key for key in others if key in close],
         [key for key in others if key not in close],
         len(scores.datasets),
+        len(means),
         untestable,
     )
 

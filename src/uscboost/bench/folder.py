@@ -42,7 +42,7 @@ def replacing(out: Path, run: dict[str, Any]) -> Iterator[Path]:
     try:
         yield staging
         names = sorted(file.name for file in staging.iterdir())
-        check_destination(out, names)
+        check_destination(out, ["run.json", *names])
         for stale in _written_earlier(out) - {"run.json", *names}:
             (out / stale).unlink(missing_ok=True)
         text = json.dumps(run | {"files": names}, indent=1, ensure_ascii=False, default=str)

@@ -13,6 +13,7 @@ from uscboost.bench.collect import collect
 from uscboost.bench.evaluate import Failure, Outcome
 from uscboost.bench.results import Results
 from uscboost.bench.study import Job, Study
+from uscboost.ensemble.robust import RobustUSCBoostClassifier
 from uscboost.ensemble.uscboost import USCBoostClassifier
 from uscboost.trees.classifiers import C45Classifier, CARTClassifier
 
@@ -63,4 +64,5 @@ def _compile_trees(study: Study) -> None:
     if any(algorithm.form == "table" for algorithm in study.algorithms):
         for tree in (CARTClassifier(), C45Classifier()):
             rows, labels = np.arange(8.0)[:, None], np.array([0, 0, 0, 1, 0, 1, 1, 1])
-            USCBoostClassifier(tree, random_state=0).fit(rows, labels).estimators_[0].predict(rows)
+            for method in (USCBoostClassifier, RobustUSCBoostClassifier):
+                method(tree, random_state=0).fit(rows, labels).estimators_[0].predict(rows)

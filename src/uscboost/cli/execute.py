@@ -20,6 +20,8 @@ def check_out(settings: Settings) -> None:
 def execute(settings: Settings, config: str) -> Results:
     with _saying_what_is_kept(settings):
         results = fit(settings)
+        if settings.published:
+            results.run["published"] = settings.published
         out = settings.out or new_run_folder()
         written, finding = write_results(results, out, config)
     terminal.show_results(results, finding, written)

@@ -1,6 +1,6 @@
 """Turn a composed config into typed objects, refusing what is wrong before any fit."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 from importlib.util import find_spec
@@ -17,6 +17,7 @@ from uscboost.bench.backends import Backend, LocalBackend
 from uscboost.bench.splits import Protocol
 from uscboost.bench.study import Study, variants
 from uscboost.cli.catalogue import options
+from uscboost.cli.published import read_published
 from uscboost.data.dataset import Dataset
 from uscboost.data.keel import load_keel
 from uscboost.data.sources import DatasetSpec, load
@@ -36,10 +37,12 @@ class Settings:
     backend: Backend
     cache: Path | None
     out: Path | None
+    published: Sequence[Mapping[str, Any]] = ()
 
 
 def read_settings(config: Mapping[str, Any], datasets: Iterable[Dataset] | None = None) -> Settings:
     """`config` is plain data. Pass `datasets` if those that it names are loaded already."""
+    config = {"datasets": {}, "algorithms": {}, **config}  # Hydra drops the key of an empty list
     _require_known("key", config, _KEYS)
     if lacking := [key for key in _KEYS if key not in config]:
         raise InputError(f"The config lacks the key '{lacking[0]}'.")
@@ -55,7 +58,11 @@ def read_settings(config: Mapping[str, Any], datasets: Iterable[Dataset] | None 
     datasets = [variant for data in datasets for variant in variants(data, noise, sizes, protocol)]
     study = Study(datasets, algorithms, protocol, str(config["metric"]), str(config["experiment"]))
     study.check()
-    return Settings(study, _backend(config), _path("cache", config), _path("out", config))
+    file = _path("published", config)
+    published = read_published(file, study) if file else []
+    return Settings(
+        study, _backend(config), _path("cache", config), _path("out", config), published
+    )
 
 
 def new_run_folder() -> Path:

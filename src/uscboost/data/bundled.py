@@ -14,7 +14,8 @@ def read_bundled(name: str) -> pd.DataFrame:
     tables = [file.removesuffix(".csv") for file in _checksums() if file.endswith(".csv")]
     if name not in tables:
         raise unknown("bundled table", name, tables)
-    frame = pd.read_csv(checked_file(f"{name}.csv"), dtype={"class": str})
+    # anneal's bore is nominal, though its values look like numbers.
+    frame = pd.read_csv(checked_file(f"{name}.csv"), dtype={"class": str, "bore": str})
     return frame.astype(dict.fromkeys(frame.select_dtypes("str"), "category"))
 
 

@@ -13,9 +13,9 @@ from uscboost.arrays import Array
 from uscboost.data.encoding import Table
 from uscboost.ensemble.learners import Learner, Training, is_own_tree, weighted_votes
 from uscboost.estimator import COUNT, Rule, TableClassifier, generator
-from uscboost.trees.classifiers import CARTClassifier, TreeClassifier
+from uscboost.trees.classifiers import CARTClassifier
 
-_DEFAULT_DEPTH = 5
+DEFAULT_DEPTH = 5
 _TIE = -1e-15  # a tied vote leans to the majority, so scores and predictions always agree
 
 
@@ -23,7 +23,6 @@ class VotingEnsemble(TableClassifier, ABC):
     """Subclasses choose the members and their weights; this class does the rest."""
 
     _rules: ClassVar[Mapping[str, Rule]] = {"n_estimators": COUNT}
-    _default_tree: ClassVar[type[TreeClassifier]] = CARTClassifier
     _soft_votes: ClassVar[bool] = False
 
     def __init__(
@@ -39,6 +38,9 @@ class VotingEnsemble(TableClassifier, ABC):
         self.pos_label = pos_label
         self.random_state = random_state
 
+    def _default_tree(self) -> Any:
+        return CARTClassifier(DEFAULT_DEPTH)
+
     @abstractmethod
     def _fit_members(self, learner: Learner, weights: Array) -> tuple[list[Any], list[float]]:
         """The fitted members and their vote weights."""
@@ -49,8 +51,7 @@ class VotingEnsemble(TableClassifier, ABC):
         training = self._split_classes(table, labels)
         self._positive = training.positive
         self.pos_label_ = self.classes_[training.positive]
-        tree: Any = self._default_tree
-        estimator = tree(_DEFAULT_DEPTH) if self.estimator is None else self.estimator
+        estimator = self._default_tree() if self.estimator is None else self.estimator
         learner = Learner(estimator, training, generator(self.random_state))
         self.estimators_, alphas = self._fit_members(learner, weights)
         self.estimator_weights_ = np.array(alphas)

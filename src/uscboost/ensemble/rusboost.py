@@ -6,11 +6,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from uscboost.arrays import Array
+from uscboost.ensemble.base import DEFAULT_DEPTH
 from uscboost.ensemble.boosting import Booster, Sampler
 from uscboost.ensemble.learners import Sample, Training
 from uscboost.ensemble.undersampling import majority_quota, uniform, with_minority
 from uscboost.estimator import POSITIVE, Rule
-from uscboost.trees.classifiers import C45Classifier, TreeClassifier
+from uscboost.trees.classifiers import C45Classifier
 
 
 class RUSBoostClassifier(Booster):
@@ -28,7 +29,6 @@ class RUSBoostClassifier(Booster):
     """
 
     _rules: ClassVar[Mapping[str, Rule]] = {**Booster._rules, "sampling_strategy": POSITIVE}
-    _default_tree: ClassVar[type[TreeClassifier]] = C45Classifier
     _soft_votes: ClassVar[bool] = True
 
     def __init__(
@@ -44,6 +44,9 @@ class RUSBoostClassifier(Booster):
             estimator, n_estimators=n_estimators, pos_label=pos_label, random_state=random_state
         )
         self.sampling_strategy = sampling_strategy
+
+    def _default_tree(self) -> Any:
+        return C45Classifier(DEFAULT_DEPTH)
 
     def _sampler(self, training: Training, rng: np.random.Generator) -> Sampler:
         majority = training.majority

@@ -10,7 +10,7 @@ from uscboost.ensemble.boosting import COST_RULES, Booster, Sampler, Update, cla
 from uscboost.ensemble.learners import Sample, Training
 from uscboost.ensemble.oversampling import Smote
 from uscboost.ensemble.undersampling import heaviest, majority_quota, proportional, with_minority
-from uscboost.estimator import POSITIVE, Rule, number, one_of
+from uscboost.estimator import NOT_NEGATIVE, POSITIVE, Rule, one_of
 
 _SELECTIONS = {"heaviest": heaviest, "proportional": proportional}
 
@@ -52,7 +52,7 @@ class USCBoostClassifier(Booster):
         **Booster._rules,
         **COST_RULES,
         "sampling_strategy": POSITIVE,
-        "minority_oversampling": POSITIVE | number("0", lambda value: value == 0),
+        "minority_oversampling": NOT_NEGATIVE,
         "selection": one_of(*_SELECTIONS),
         "normalize": one_of("joint", "unit", "class_mass", "balanced"),
         "error_on": one_of("all", "sample"),

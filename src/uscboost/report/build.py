@@ -14,7 +14,6 @@ from uscboost.report.experiments import experiment_sections
 from uscboost.report.figures import metric_figure
 from uscboost.report.markup import latex, markdown
 from uscboost.report.page import page
-from uscboost.report.published import published_section
 
 _MEASURED = ["config.yaml", *(f"{name}.csv" for name in COLUMNS)]
 ALWAYS_WRITTEN = [
@@ -63,13 +62,15 @@ def _draw(results: Results, folder: Path) -> list[str]:
     paragraphs = finding.finding(results, judgements)
     extras, extra_finding = experiment_sections(results, folder)
     paragraphs[-1:-1] = extra_finding
-    if results.run.get("published"):
-        extras["published"] = published_section(results)
     for name, section in extras.items():
         _write(folder / f"{name}.md", markdown(section))
     sections = [
         *extras.values(),
-        Section("Leaderboard", comparison.leaderboard_tables(results)),
+        *(
+            []
+            if "field" in extras
+            else [Section("Leaderboard", comparison.leaderboard_tables(results))]
+        ),
         table2,
         table3,
         Section("Figures 1 and 2", figures),

@@ -21,6 +21,8 @@ from uscboost.report.document import (
 from uscboost.report.figures import rank_diagram
 from uscboost.report.tables import marked_titles
 
+_WORTH_DIVIDING = 7  # algorithms
+
 
 def leaderboard_tables(results: Results) -> list[Table]:
     """One table for each budget, so that like stands beside like."""
@@ -40,12 +42,30 @@ def leaderboard_tables(results: Results) -> list[Table]:
     if cached := int(results.timings["cached"].sum()):
         notes.append(f"{cached:,} of the times come from the cache, as measured by an earlier run.")
     groups = board.groupby("budget")
-    if groups.ngroups < 2:
-        return [frame_table("", board, columns, " ".join(notes))]
-    return [
+    tables = [
         frame_table(capitalized(budget or "other"), rows, columns, " ".join(notes))
         for budget, rows in groups
     ]
+    if groups.ngroups < 2 or len(board) < _WORTH_DIVIDING:
+        tables = [frame_table("", board, columns, " ".join(notes))]
+    return tables + _unranked(results, board.index)
+
+
+def _unranked(results: Results, ranked: pd.Index) -> list[Table]:
+    means = {
+        name: Scores.main(results, name).means.drop(columns=ranked) for name in HEADLINE_METRICS
+    }
+    rows = pd.DataFrame(
+        {name: by_family(frame, results, True).mean() for name, frame in means.items()}
+    )
+    rows = rows.assign(title=results.algorithms["title"], finished=means["f1"].count())
+    columns = {
+        "title": ("Algorithm", ""),
+        "finished": (f"Datasets finished, of {len(means['f1'])}", "d"),
+    }
+    columns |= {name: (capitalized(METRICS[name]), ".3f") for name in HEADLINE_METRICS}
+    note = "These means cover only the datasets that each finished: do not compare them."
+    return [frame_table("Not ranked, since fits failed", rows, columns, note)] if len(rows) else []
 
 
 def significance(results: Results, folder: Path) -> Section:

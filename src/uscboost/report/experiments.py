@@ -4,9 +4,11 @@ from pathlib import Path
 
 from uscboost.analysis import sweeps
 from uscboost.analysis.readings import Readings
-from uscboost.analysis.scores import originals
+from uscboost.analysis.scores import Scores, originals
 from uscboost.bench.results import Results
 from uscboost.report.document import Section
+from uscboost.report.field import field_section
+from uscboost.report.published import published_section
 from uscboost.report.readings import readings_finding, readings_section
 from uscboost.report.sweeps import cost_section, noise_section, sampling_section, variants_section
 
@@ -25,4 +27,8 @@ def experiment_sections(results: Results, folder: Path) -> tuple[dict[str, Secti
         sections["cost"] = cost_section(results, folder)
     if sweeps.dataset_setting(results, "noise").notna().any():
         sections["noise"] = noise_section(results, folder)
+    if results.run["experiment"] == "field" and Scores.main(results, "f1").complete().values.size:
+        sections["field"] = field_section(results, folder)
+    if results.run.get("published"):
+        sections["published"] = published_section(results)
     return sections, finding

@@ -94,9 +94,10 @@ def _leader(results: Results) -> str:
         sentences = [f"{leader} leads on {name}, with {state.mean:.3f}."]
         test = "corrected resampled t-test"
     else:
+        families = f" in {state.n_families} families" * (state.n_families < state.n_datasets)
         sentences = [
-            f"{leader} has the best mean rank on {name} over {state.n_datasets} datasets, "
-            f"with a mean of {state.mean:.3f}."
+            f"{leader} has the best mean rank on {name} over {state.n_datasets} datasets"
+            f"{families}, with a mean of {state.mean:.3f}."
         ]
         test = "Wilcoxon's test"
     if state.untestable:

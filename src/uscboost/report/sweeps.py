@@ -126,10 +126,10 @@ def noise_means(results: Results) -> pd.DataFrame:
     """A row for each level of noise and algorithm, with means over the families of datasets."""
     shares = sweeps.dataset_setting(results, "noise")
     shares[originals(results.datasets)] = 0.0
-    means = {metric: Scores.of(results, metric).means for metric in QUALITY}
+    means = {name: Scores.of(results, name).means for name in (*QUALITY, "fit_seconds")}
     blocks = {
         share: pd.DataFrame(
-            {m: by_family(means[m].loc[keys], results).mean(skipna=False) for m in QUALITY}
+            {m: by_family(means[m].loc[keys], results).mean(skipna=False) for m in means}
         )
         for share, keys in shares.groupby(shares).groups.items()
     }
@@ -156,7 +156,9 @@ def noise_section(results: Results, folder: Path) -> Section:
         "swapped, and test folds keep their true labels."
     )
     columns = {"noise": ("Noise", ".0%"), "title": ("Algorithm", "")} | QUALITY_COLUMNS
-    table = frame_table("", means.join(titles, on="algorithm"), columns)
+    columns["milliseconds"] = ("Fit (ms)", ",.1f")
+    rows = means.join(titles, on="algorithm").assign(milliseconds=1000 * means["fit_seconds"])
+    table = frame_table("", rows, columns)
     return Section("Label noise", [Picture("noise", caption), table])
 
 

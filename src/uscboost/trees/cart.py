@@ -21,6 +21,7 @@ class _Growth(NamedTuple):
     """A tree while it grows, breadth first."""
 
     max_depth: int
+    feature_share: float
     seed: int
     weights: Array
     size: Array  # one element: the nodes made so far
@@ -34,12 +35,19 @@ class _Growth(NamedTuple):
     cuts: Array  # and (the last code that goes left, where missing values go)
 
 
-def grow_cart(ranked: Ranked, weights: Array, max_depth: int, seed: int, threads: int = 1) -> Tree:
-    """Grow a tree on the rows of positive weight. `seed` breaks ties between features."""
+def grow_cart(
+    ranked: Ranked,
+    weights: Array,
+    max_depth: int,
+    feature_share: float,
+    seed: int,
+    threads: int = 1,
+) -> Tree:
+    """Grow a tree on the rows of positive weight. `seed` settles what is done by lot."""
     if threads == 1 or ranked.X.size < _CELLS_WORTH_THREADS:
-        return Tree(*_grow(tuple(ranked), weights, max_depth, seed))
+        return Tree(*_grow(tuple(ranked), weights, max_depth, feature_share, seed))
     # Share out the features of large nodes. One thread sums a feature, so the tree is the same.
-    growth = _plant(ranked, weights, max_depth, seed)
+    growth = _plant(ranked, weights, max_depth, feature_share, seed)
     scratches = [new_scratch(ranked.n_codes, ranked.many_classes) for _ in range(threads)]
     large, node = _CELLS_WORTH_THREADS // ranked.X.shape[1], 0
     with ThreadPoolExecutor(threads) as pool:
@@ -53,11 +61,11 @@ def grow_cart(ranked: Ranked, weights: Array, max_depth: int, seed: int, threads
 
 @kernel
 def _grow(
-    fields: tuple[Any, ...], weights: Array, max_depth: int, seed: int
+    fields: tuple[Any, ...], weights: Array, max_depth: int, feature_share: float, seed: int
 ) -> tuple[Array, Array, Array]:
     """Takes and returns plain tuples, which cross from Python several times faster."""
     ranked = Ranked(*fields)
-    growth = _plant(ranked, weights, max_depth, seed)
+    growth = _plant(ranked, weights, max_depth, feature_share, seed)
     scratch = new_scratch(ranked.n_codes, ranked.many_classes)
     node = int64(0)
     while node < growth.size[0]:
@@ -69,11 +77,14 @@ def _grow(
 
 
 @kernel
-def _plant(ranked: Ranked, weights: Array, max_depth: int, seed: int) -> _Growth:
+def _plant(
+    ranked: Ranked, weights: Array, max_depth: int, feature_share: float, seed: int
+) -> _Growth:
     n_rows, n_features = ranked.X.shape
     capacity = min(2 * n_rows, 2 << min(max_depth, 40))
     growth = _Growth(
         max_depth,
+        feature_share,
         seed,
         weights,
         np.empty(1, np.int64),
@@ -150,7 +161,7 @@ def _search(
 @lean_kernel
 def _split(ranked: Ranked, growth: _Growth, node: int) -> None:
     """Apply the best split that `_search` found, if there is one."""
-    feature = choose_feature(growth.impurities, (growth.seed << 31) + node)
+    feature = choose_feature(growth.impurities, growth.feature_share, (growth.seed << 31) + node)
     if feature < 0:
         return
     start, stop, depth = growth.spans[node, 0], growth.spans[node, 1], growth.spans[node, 2]

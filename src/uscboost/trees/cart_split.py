@@ -66,18 +66,29 @@ def _weighted_gini(weights: Array, n_classes: int) -> float:
 
 
 @helper
-def choose_feature(impurities: Array, seed: int) -> int:
-    """The feature of least impurity, by lot among ties; -1 if none can split."""
-    best = np.inf
-    for impurity in impurities:
-        best = min(best, impurity)
+def choose_feature(impurities: Array, share: float, seed: int) -> int:
+    """The offered feature of least impurity, by lot among ties; -1 if no feature can split."""
+    best, best_offered = np.inf, np.inf
+    for feature in range(len(impurities)):
+        best = min(best, impurities[feature])
+        if share < 1.0 and _is_offered(feature, share, seed):
+            best_offered = min(best_offered, impurities[feature])
+    restricted = best_offered < np.inf  # if no offered feature can split, any other may
+    best = best_offered if restricted else best
     chosen, highest_lot = -1, np.uint64(0)
     for feature in range(len(impurities)):
         if best < np.inf and impurities[feature] <= best * (1.0 + _TIE):
             lot = _scramble(_scramble(np.uint64(seed)) + np.uint64(feature))
-            if lot >= highest_lot:
+            if lot >= highest_lot and (not restricted or _is_offered(feature, share, seed)):
                 chosen, highest_lot = feature, lot
     return chosen
+
+
+@helper
+def _is_offered(feature: int, share: float, seed: int) -> bool:
+    """Whether this node may use the feature: by lot, with a chance of `share`."""
+    lot = _scramble(_scramble(np.uint64(~seed)) + np.uint64(feature))
+    return bool(lot < share * 2.0**64)
 
 
 @helper

@@ -14,6 +14,7 @@ from uscboost.data.encoding import Table
 from uscboost.estimator import (
     COUNT,
     POSITIVE,
+    SHARE,
     THREADS,
     Rule,
     TableClassifier,
@@ -83,8 +84,10 @@ class CARTClassifier(TreeClassifier):
     Parameters
     ----------
     max_depth : int or None
+    max_features : float in (0, 1]
+        Each feature is offered to each split with this chance, as in a random forest.
     random_state : int, RandomState or None
-        Chooses among features that split equally well.
+        Draws those features, and chooses among features that split equally well.
     n_jobs : int or None
         Threads, used on large inputs only. The tree does not depend on it.
 
@@ -94,12 +97,22 @@ class CARTClassifier(TreeClassifier):
     ['low', 'high']
     """
 
-    _rules: ClassVar[Mapping[str, Rule]] = {"max_depth": COUNT | one_of(None), "n_jobs": THREADS}
+    _rules: ClassVar[Mapping[str, Rule]] = {
+        "max_depth": COUNT | one_of(None),
+        "max_features": SHARE,
+        "n_jobs": THREADS,
+    }
 
     def __init__(
-        self, max_depth: int | None = None, *, random_state: Any = None, n_jobs: int | None = None
+        self,
+        max_depth: int | None = None,
+        *,
+        max_features: float = 1.0,
+        random_state: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.max_depth = max_depth
+        self.max_features = max_features
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -122,7 +135,9 @@ class CARTClassifier(TreeClassifier):
         return rank(matrix, labels, n_classes, merge_runs=True, threads=self._threads)
 
     def _grow(self, ranked: Ranked, n_categories: Array, weights: Array, seed: int) -> Tree:
-        return grow_cart(ranked, weights, self._depth_limit, seed, self._threads)
+        return grow_cart(
+            ranked, weights, self._depth_limit, float(self.max_features), seed, self._threads
+        )
 
 
 class C45Classifier(TreeClassifier):

@@ -114,7 +114,7 @@ def branch_of(node: Array, value: float) -> int:
 
 
 @helper
-def _descend(nodes: Array, depth: int, X: Array, at: Array) -> None:
+def descend(nodes: Array, depth: int, X: Array, at: Array) -> None:
     """Move each row to its leaf, or to the first node whose value it lacks.
 
     All rows take one step at a time, which lets the processor overlap their loads.
@@ -130,7 +130,7 @@ def _descend(nodes: Array, depth: int, X: Array, at: Array) -> None:
 
 
 @helper
-def _depth(nodes: Array) -> int:
+def depth_of(nodes: Array) -> int:
     depth, level_end, next_end = 0, 1, 1
     for index in range(len(nodes)):
         if index == level_end:
@@ -161,10 +161,10 @@ def _blend(nodes: Array, proba: Array, label: int, start: int, x: Array) -> floa
 
 @kernel
 def _predict_proba(nodes: Array, proba: Array, X: Array, out: Array) -> None:
-    at, depth = np.empty(_BLOCK, np.uint32), _depth(nodes)
+    at, depth = np.empty(_BLOCK, np.uint32), depth_of(nodes)
     for start in range(0, len(X), _BLOCK):
         block = X[start : start + _BLOCK]
-        _descend(nodes, depth, block, at)
+        descend(nodes, depth, block, at)
         for row in range(len(block)):
             for label in range(proba.shape[1]):
                 if nodes[at[row]]["n_children"]:
@@ -181,10 +181,10 @@ def _add_votes(
     for index in range(len(nodes)):
         is_leaf = nodes[index]["n_children"] == 0
         votes[index] = alpha * _vote(proba[index, positive], soft) if is_leaf else np.nan
-    at, depth = np.empty(_BLOCK, np.uint32), _depth(nodes)
+    at, depth = np.empty(_BLOCK, np.uint32), depth_of(nodes)
     for start in range(0, len(X), _BLOCK):
         block, totals = X[start : start + _BLOCK], out[start : start + _BLOCK]
-        _descend(nodes, depth, block, at)
+        descend(nodes, depth, block, at)
         for row in range(len(block)):
             vote = votes[at[row]]
             if np.isnan(vote):

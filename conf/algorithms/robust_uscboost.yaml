@@ -1,0 +1,15 @@
+# Our own variant of USCBoost, which stands up to wrong labels. It is not the paper's.
+robust_uscboost:
+  _target_: uscboost.RobustUSCBoostClassifier
+  title: Robust USCBoost (ours)
+  budget: equal budget (${n_estimators} trees of depth ${max_depth})
+  estimator:
+    _target_: uscboost.CARTClassifier
+    max_depth: ${max_depth}
+    max_features: 0.4
+  n_estimators: ${n_estimators}
+  sampling_strategy: 0.33
+  focus: 1.5
+  jitter: true
+  smoothing: 1.0
+  threshold: auto

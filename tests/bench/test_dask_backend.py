@@ -1,0 +1,30 @@
+import socket
+
+import pytest
+
+from helpers import run_here, toy_study
+from uscboost.bench import dask_backend
+from uscboost.bench.dask_backend import DaskBackend
+from uscboost.bench.runner import run_study
+from uscboost.errors import InputError, RunStoppedError
+
+
+def test_without_an_address_a_local_cluster_gives_the_same_results():
+    assert (
+        run_study(toy_study(), DaskBackend(1)).folds.to_csv()
+        == run_here(toy_study()).folds.to_csv()
+    )
+
+
+def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
+    monkeypatch.setattr(dask_backend, "_CONNECT_SECONDS", 0.3)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # bound and not listening, so no one else can be there
+        backend = DaskBackend(address=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+        with pytest.raises(InputError, match="No Dask scheduler answers"):
+            run_study(toy_study(), backend)
+
+
+def test_a_worker_with_other_versions_refuses():
+    with pytest.raises(RunStoppedError, match=r"numpy \S+, not 0\.1"):
+        dask_backend._run_batch("study", {"numpy": "0.1"}, [])
