@@ -6,7 +6,7 @@ robust_uscboost:
   estimator:
     _target_: uscboost.CARTClassifier
     max_depth: ${max_depth}
-    max_features: 0.4
+    max_features: 0.7
   n_estimators: ${n_estimators}
   sampling_strategy: 0.33
   focus: 1.5

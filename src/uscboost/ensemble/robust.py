@@ -27,7 +27,7 @@ class RobustUSCBoostClassifier(VotingEnsemble):
     Parameters
     ----------
     estimator : classifier or None
-        None means CART of depth 5 that sees 40% of the features at each split.
+        None means CART of depth 5 that sees 70% of the features at each split.
     n_estimators, pos_label, random_state
         As for `AdaBoostClassifier`.
     sampling_strategy : float
@@ -77,7 +77,7 @@ class RobustUSCBoostClassifier(VotingEnsemble):
         self.threshold = threshold
 
     def _default_tree(self) -> Any:
-        return CARTClassifier(DEFAULT_DEPTH, max_features=0.4)
+        return CARTClassifier(DEFAULT_DEPTH, max_features=0.7)
 
     def _fit_members(self, learner: Learner, weights: Array) -> tuple[list[Any], list[float]]:
         training, rng, members = learner.training, learner.rng, []
