@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 
 .DEFAULT_GOAL := help
-.PHONY: help setup reproduce verify bench test check lock
+.PHONY: help setup reproduce reproduce-all verify bench test check lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' Makefile
@@ -20,6 +20,14 @@ $(READY): requirements.lock pyproject.toml
 
 reproduce: $(READY) ## Run the paper's experiment into results/paper (with ARGS="...": into a new folder)
 	$(BIN)/uscboost run $(if $(ARGS),$(ARGS),out=results/paper)
+
+reproduce-all: reproduce ## Regenerate every committed result (about half an hour)
+	for experiment in readings sampling cost noise robust; do \
+		$(BIN)/uscboost run experiment=$$experiment out=results/$$experiment || exit; \
+	done
+	$(BIN)/python scripts/gather_claims.py
+	@# Status 1 is expected: imbalanced-learn's own RUSBoost raises on some of the sets.
+	$(BIN)/uscboost run experiment=field out=results/field || test $$? -eq 1
 
 verify: $(READY) ## Fit the paper's experiment again, uncached, and compare with results/paper
 	$(BIN)/uscboost verify results/paper

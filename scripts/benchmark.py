@@ -12,17 +12,19 @@ import tempfile
 import time
 import tracemalloc
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import imblearn.ensemble
 import numpy as np
 import pandas as pd
+import psutil
 import sklearn.ensemble
 from lightgbm import LGBMClassifier
 from scipy.stats import gmean
 from sklearn.datasets import make_classification
 from sklearn.metrics import f1_score
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import cross_val_predict, train_test_split
 from sklearn.tree import DecisionTreeClassifier
 from threadpoolctl import threadpool_limits
 
@@ -108,16 +110,17 @@ def show(title, frame, digits=2):
 
 
 def command(*arguments):
-    """The wall time and peak memory (MB, of the largest process) of one of our commands."""
-    started = time.perf_counter()
+    """The wall time of one of our commands, and the peak memory (MB) of it and its workers."""
+    started, peak = time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([sys.executable, "-m", "uscboost", *map(str, arguments)], **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    process = psutil.Popen([sys.executable, "-m", "uscboost", *map(str, arguments)], **quiet)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children()]))
+            process.wait(0.1)
+    if process.returncode:
         raise SystemExit(f"uscboost {' '.join(map(str, arguments))} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / (
-        2**20 if sys.platform == "darwin" else 2**10
-    )
+    return time.perf_counter() - started, peak / 2**20
 
 
 def small():
@@ -208,7 +211,33 @@ def overhead():
     show("Everything included", pd.Series(figures))
 
 
-PARTS = {part.__name__: part for part in (small, large, scale, reproduce, overhead)}
+def csv():
+    """From a CSV of 285,000 x 30 with 0.17% positives to a report, on all cores."""
+    X, y = synthetic(285_000, minority=0.0017)
+    table = pd.DataFrame(X.astype(float).round(6)).add_prefix("v").assign(fraud=y)
+    shops = np.random.default_rng(0).integers(50_000, size=len(y))
+    with tempfile.TemporaryDirectory() as folder:
+        table.to_csv(f"{folder}/plain.csv", index=False)
+        table.assign(shop=[f"s{n}" for n in shops]).to_csv(f"{folder}/shops.csv", index=False)
+        started = time.perf_counter()
+        read = pd.read_csv(f"{folder}/plain.csv")
+        labels = read.pop("fraud")
+        cross_val_predict(LGBMClassifier(n_estimators=100, verbose=-1), read, labels, cv=5)
+        peer = time.perf_counter() - started
+        rows = {}
+        for name, flags in {"plain": [], "shops": ["--keep", "shop"]}.items():
+            arguments = [f"{folder}/{name}.csv", "--target", "fraud", "--out", f"{folder}/{name}"]
+            elapsed, memory = command("compare", *arguments, *flags, "cv.repeats=1", "cache=null")
+            rows[name] = {
+                "s": elapsed,
+                "pandas + LightGBM s": peer,
+                "ratio": elapsed / peer,
+                "MB": memory,
+            }
+    show("Without, and with, a column of 50,000 categories", pd.DataFrame(rows).T)
+
+
+PARTS = {part.__name__: part for part in (small, large, scale, reproduce, overhead, csv)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - PARTS.keys():

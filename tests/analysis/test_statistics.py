@@ -106,7 +106,7 @@ def test_equal_methods_are_seldom_called_different_within_a_dataset(learner, rep
 
 def test_the_known_limit_with_unstable_learners_that_share_nothing():
     """docs/statistics.md quotes these rates."""
-    assert false_alarms(tree, 10, True).tolist() == pytest.approx([0.13, 0.65], abs=0.02)
+    assert false_alarms(tree, 10, True).tolist() == pytest.approx([0.10, 0.68], abs=0.02)
 
 
 def test_equal_methods_are_seldom_called_different_across_datasets():

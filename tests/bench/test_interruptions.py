@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pandas as pd
-import psutil
 import pytest
 from distributed import LocalCluster
 
@@ -76,12 +75,8 @@ def test_a_run_killed_again_and_again_resumes_to_the_same_bytes(place, expected)
     for workers, has_come in moments:
         process = place.start(workers, WITNESS_SLEEPS=0.13)
         wait_until(has_come, process)
-        children = psutil.Process(process.pid).children(recursive=True)
         process.kill()
-        process.communicate(timeout=60)  # returns once the workers have let go of the pipes too
-        assert not [
-            child for child in children if child.is_running() and child.status() != "zombie"
-        ]
+        process.communicate(timeout=60)  # it would time out on workers that outlive their parent
         assert place.cached_fits() > 0
     assert not (place.folder / "out/folds.csv").exists()
     assert place.resume() == (expected, 2 * FITS)

@@ -15,7 +15,12 @@ def test_the_suite_is_split_by_family():
 
 def test_sets_have_the_counts_and_types_that_keel_lists():
     sets = {data.key: data for data in load_keel(only=["yeast4", "car", "cleveland"])}
-    assert sets.keys() == {"keel_yeast4", "keel_car-good", "keel_car-vgood", "keel_cleveland-0_vs_4"}
+    assert sets.keys() == {
+        "keel_yeast4",
+        "keel_car-good",
+        "keel_car-vgood",
+        "keel_cleveland-0_vs_4",
+    }
     assert sets["keel_yeast4"].counts.tolist() == [1433, 51]
     assert (sets["keel_car-good"].features.dtypes == "category").all()
     assert sets["keel_cleveland-0_vs_4"].features.isna().sum().sum() == 4

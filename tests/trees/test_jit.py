@@ -9,7 +9,7 @@ def test_a_kernel_still_compiles_where_no_cache_can_be_written(monkeypatch):
 
 
 def test_compiling_tells_the_user_once(monkeypatch, capsys):
-    monkeypatch.setattr(jit._CompileNotice, "shown", False)
+    monkeypatch.setattr(jit._NOTICE, "shown", False)
     for _ in range(2):
         numba.njit(eval("lambda x: x", {"__name__": "uscboost.trees.cart"}))(1)
     assert capsys.readouterr().err.count("compiling the trees") == 1

@@ -1,0 +1,27 @@
+"""Write results/claims.md: each claim as judged by the experiment that was made to test it."""
+
+from pathlib import Path
+
+from uscboost.analysis.claims import judge
+from uscboost.analysis.readings import Readings
+from uscboost.bench.results import Results
+from uscboost.report.document import Section
+from uscboost.report.finding import HOW_JUDGED, claim_section, claims_table
+from uscboost.report.markup import markdown
+from uscboost.report.readings import readings_finding
+
+RESULTS = Path(__file__).resolve().parent.parent / "results"
+TESTED_BY = {"C7": "sampling", "C8": "cost", "C9": "noise"}
+
+if __name__ == "__main__":
+    runs = {name: judge(Results.read(RESULTS / name)) for name in ["paper", *TESTED_BY.values()]}
+    judgements = [runs[TESTED_BY.get(j.claim, "paper")][i] for i, j in enumerate(runs["paper"])]
+    sources = ", ".join(f"{claim} from results/{name}" for claim, name in TESTED_BY.items())
+    opening = [
+        claims_table(judgements),
+        HOW_JUDGED,
+        f"These verdicts are for our default reading: {sources}, and the rest from results/paper.",
+        readings_finding(Readings.of(Results.read(RESULTS / "readings"))),
+    ]
+    sections = [Section("The paper's claims", opening), *map(claim_section, judgements)]
+    (RESULTS / "claims.md").write_text(markdown(*sections), encoding="utf-8")
