@@ -105,7 +105,7 @@ def invented_results(score, datasets, algorithms, repeats=10, folds=5):
             | {"counts": [entry(key)["settings"].get("rows", 1000) - 10, 10]}
             for key in datasets
         ],
-        "algorithms": [entry(key) for key in algorithms],
+        "algorithms": [entry(key) | {"numbers": entry(key)["settings"]} for key in algorithms],
     }
     timings = fits.assign(fit_seconds=values, rows_fitted=values)
     empty = [pd.DataFrame(columns=COLUMNS[name]) for name in ("messages", "confusion", "curves")]

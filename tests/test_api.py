@@ -7,8 +7,11 @@ import pytest
 from imblearn.pipeline import make_pipeline
 from imblearn.under_sampling import RandomUnderSampler
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.datasets import make_classification
 from sklearn.linear_model import LogisticRegression
+from sklearn.tree import DecisionTreeClassifier
 
+import uscboost
 from helpers import ESTIMATORS
 from uscboost.api import compare
 from uscboost.bench.algorithm import Algorithm
@@ -137,3 +140,13 @@ def test_bad_arguments_are_refused(arguments, message):
 def test_the_call_needs_no_hydra_openml_or_matplotlib():
     code = "import sys, uscboost.api; print({'hydra', 'openml', 'matplotlib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_labels_in_an_estimators_arguments_mean_the_callers_labels():
+    X, y = make_classification(300, weights=[0.1], class_sep=0.6, random_state=0)  # 0 is rare
+
+    def recall(estimator):
+        return compare(X, y, {"model": estimator}, repeats=1).folds["recall"].tolist()
+
+    assert recall(uscboost.USCBoostClassifier(pos_label=0)) == recall("uscboost")
+    assert min(recall(DecisionTreeClassifier(max_depth=1, class_weight={0: 1e6, 1: 1}))) > 0.6

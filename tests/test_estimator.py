@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.exceptions import NotFittedError
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from helpers import ESTIMATORS, TREES
@@ -53,3 +54,12 @@ def test_the_classifiers_import_nothing_of_the_harness():
         "print({'hydra', 'matplotlib', 'openml'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("kind", [CARTClassifier, AdaBoostClassifier])
+def test_a_refit_that_fails_leaves_no_old_model_behind(kind):
+    model = kind().fit(np.eye(4), [0, 0, 0, 1])
+    with pytest.raises(ValueError, match="inconsistent"):
+        model.fit(np.eye(2), [0, 0, 1])
+    with pytest.raises(NotFittedError):
+        model.predict(np.eye(2))

@@ -2,12 +2,13 @@
 
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
+from sklearn.base import clone
 
 import uscboost
 from uscboost.analysis.standing import leaderboard, standing
@@ -16,7 +17,7 @@ from uscboost.bench.backends import LocalBackend
 from uscboost.bench.runner import run_study
 from uscboost.bench.splits import Protocol
 from uscboost.bench.study import Study
-from uscboost.data.dataset import Dataset
+from uscboost.data.dataset import Dataset, find_label
 from uscboost.data.header import RawTable, column_names
 from uscboost.data.limits import check_shape
 from uscboost.data.prepare import prepare, summarised
@@ -85,6 +86,7 @@ def compare(
     for note in dataset.notes:
         warnings.warn(f"{note} {_IN_PYTHON}" if "--" in note else note, stacklevel=2)
     protocol = Protocol(folds, suitable_repeats(dataset) if repeats is None else repeats, seed)
+    entries = [replace(e, estimator=_renumbered(e, dataset.classes)) for e in entries]
     study = Study([summarised(dataset)], entries, protocol, metric)
     study.check()
     results = run_study(study, LocalBackend(n_jobs or 1))
@@ -143,6 +145,27 @@ def _algorithms(given: Any) -> Iterator[Algorithm]:
         if keys.count(key) > 1:
             raise InputError(f"Two algorithms are called '{key}'. Name them in a dict.")
         yield Algorithm(key, key, estimator)
+
+
+def _renumbered(algorithm: Algorithm, classes: Sequence[Any]) -> Any:
+    """Estimators are fitted on class numbers, so arguments that name labels must follow."""
+
+    def number(label: Any) -> int:
+        try:
+            return find_label(label, list(classes))
+        except InputError as error:
+            error.add_note(f"It is in the pos_label or class_weight of '{algorithm.key}'.")
+            raise
+
+    if not hasattr(algorithm.estimator, "get_params"):  # refused later, with the other checks
+        return algorithm.estimator
+    changes: dict[str, Any] = {}
+    for name, value in algorithm.estimator.get_params().items():
+        if name.endswith("pos_label") and value is not None:
+            changes[name] = number(value)
+        elif name.endswith("class_weight") and isinstance(value, Mapping):
+            changes[name] = {number(label): weight for label, weight in value.items()}
+    return clone(algorithm.estimator).set_params(**changes)
 
 
 def _method(item: Any) -> tuple[str, Any]:

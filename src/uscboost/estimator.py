@@ -54,11 +54,15 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     """A classifier for arrays and DataFrames, with missing values and nominal columns."""
 
     _rules: ClassVar[Mapping[str, Rule]] = {}
+    _is_fitted = False
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._is_fitted
 
     def _check_arguments(self) -> None:
         for name, rule in self._rules.items():
@@ -67,6 +71,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     def _read_training(self, X: Any, y: Any, sample_weight: Any) -> tuple[Table, Array, Array]:
         """Set `classes_`. Return the rows of positive weight with their labels and weights."""
+        self._is_fitted = False  # an old tree must never meet the new columns
         self._check_arguments()
         if y is None:
             raise ValueError(
@@ -87,7 +92,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         )
 
     def _read_table(self, X: Any, learn: bool = False) -> Table:
-        if not learn and not hasattr(self, "_schema"):
+        if not learn and not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         if isinstance(X, Table) or (type(X) is np.ndarray and _is_plain(X)):
             # On small data scikit-learn's checks would cost as much as the fit.

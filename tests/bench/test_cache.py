@@ -116,3 +116,19 @@ def test_two_runs_can_share_a_cache(tmp_path):
     third = run_here(toy_study(repeats=20), tmp_path)
     assert third.timings["cached"].all()
     assert len({results.folds.to_csv() for results in [*runs, third]}) == 1
+
+
+def test_a_value_that_only_the_config_shows_is_in_the_key(tmp_path):
+    for recipe in ("k=1", "k=7"):
+        study = replace(toy_study(), algorithms=[replace(toy_study().algorithms[0], recipe=recipe)])
+        assert refitted(study, tmp_path) == {("toy", "usc"): 6}
+
+
+@pytest.mark.parametrize("line", ["import uscboost", "from uscboost import CUSBoostClassifier"])
+def test_a_users_module_that_wraps_ours_depends_on_our_code(line, tmp_path, monkeypatch):
+    name = f"wrapper{len(line)}"
+    (tmp_path / f"{name}.py").write_text(line)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert {"uscboost.ensemble.cusboost", "uscboost.ensemble.boosting"} <= fingerprint._reachable(
+        name
+    )

@@ -5,9 +5,11 @@ import pandas as pd
 import pytest
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline
 
 from helpers import run_here, toy_dataset, toy_study
 from uscboost import AdaBoostClassifier, RUSBoostClassifier, USCBoostClassifier
+from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.backends import LocalBackend
 from uscboost.bench.runner import run_study
 from uscboost.bench.splits import Protocol
@@ -110,3 +112,38 @@ def test_one_failing_fit_does_not_stop_the_rest():
     assert (len(results.folds), failed["algorithm"].tolist()) == (12, ["picky"] * 2)
     assert failed["f1"].isna().all()
     assert results.failures["message"].tolist() == ["ArithmeticError: row 0 is missing"] * 2
+
+
+def test_estimators_in_a_grid_are_seeded():
+    pipeline = Pipeline([("model", DummyClassifier())])
+    grid = {"model": [DummyClassifier(strategy="uniform")]}
+    study = replace(toy_study(), algorithms=[Algorithm("dice", "dice", pipeline, grid)])
+    assert run_here(study).folds.to_csv() == run_here(study).folds.to_csv()
+
+
+def test_an_argument_named_steps_does_not_make_a_pipeline():
+    class Stepper(DummyClassifier):
+        steps = 100
+
+    assert run_here(toy_study(stepper=Stepper())).failures.empty
+
+
+def test_with_more_classes_a_tie_goes_to_the_largest():
+    # Nothing tells the rows apart, so each class's booster votes for the rest.
+    labels = np.repeat([0, 1, 2], [18, 24, 18])
+    blank = replace(
+        toy_dataset(),
+        features=pd.DataFrame({"a": np.ones(60)}),
+        labels=labels,
+        classes=("a", "b", "c"),
+    )
+    results = run_here(toy_study([blank], ada=AdaBoostClassifier()))
+    assert set(results.confusion.query("rows > 0")["predicted"]) == {"b"}
+    assert set(results.timings["rows_fitted"]) == {3 * 2 * 40}  # a second tree each, not kept
+
+
+def test_a_sweep_takes_lists_and_dicts_and_records_the_other_arguments():
+    weights = [{0: 1, 1: 5}, "balanced", "balanced"]
+    variants = list(Algorithm("lr", "lr", LogisticRegression(C=3)).sweep({"class_weight": weights}))
+    assert [variant.estimator.class_weight for variant in variants] == [None, *weights[:2]]
+    assert variants[1].describe()["numbers"]["C"] == 3

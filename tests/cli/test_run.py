@@ -53,6 +53,7 @@ def test_the_folder_holds_what_the_docs_promise(finished):
     markdown = (finished / "table3.md").read_text(encoding="utf-8")
     assert f"**{table['mean']['ecoli_5'].max():.3f} ±" in markdown
     assert "| glass_7 † |" in markdown
+    assert "Not ranked" not in (finished / "report.html").read_text(encoding="utf-8")
     stored = (finished / "run.json").read_text() + (finished / "config.yaml").read_text()
     assert finished.parent.name not in stored
 
@@ -174,6 +175,8 @@ def test_list_shows_the_choices(capsys):
         ("n_jobs=0", "n_jobs must be"),
         ("datasets=[]", "at least one dataset"),
         ("seed=1,2", "--multirun"),
+        ("-m seed=range(0,0)", "lists no values"),
+        ("-m algorithms=glob(ada*)", "lists no values"),
         ("seed", "Write KEY=VALUE"),
         ("seed=${nothing}", "nothing"),
         ("--config-dir nowhere", "is not a folder"),
@@ -216,7 +219,9 @@ def test_failed_fits_are_listed_marked_and_kept_apart_from_complete_results(fini
     write_method(Path("conf"), "fragile", code, "Fragile")
     shutil.copytree(finished, "out")
     assert main(["run", *SMALL, "-cd", "conf", "algorithms=[fragile,uscboost]", "out=out"]) == 1
-    assert "AssertionError: unlucky fold" in capsys.readouterr().out
+    shown = capsys.readouterr().out
+    assert "AssertionError: unlucky fold" in shown
+    assert "means over datasets leave out Ecoli_5." in shown
     assert Path("out/folds.csv").read_bytes() == (finished / "folds.csv").read_bytes()
     assert "incomplete (2 of 10 failed)" in Path("out/incomplete/table3.md").read_text(
         encoding="utf-8"

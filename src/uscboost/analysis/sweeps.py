@@ -4,7 +4,7 @@ import pandas as pd
 
 from uscboost.bench.results import Results
 
-SAMPLING_DEFAULTS = {"sampling_strategy": 1.0, "minority_oversampling": 0.0}
+_SAMPLING = ["sampling_strategy", "minority_oversampling"]
 
 
 def settings_of(entries: pd.DataFrame, base: str) -> pd.DataFrame:
@@ -16,9 +16,10 @@ def settings_of(entries: pd.DataFrame, base: str) -> pd.DataFrame:
 def sampling_settings(results: Results) -> pd.DataFrame:
     """USCBoost's variants, if sampling and nothing else was swept."""
     settings = settings_of(results.algorithms, "uscboost")
-    if settings.empty or not set(settings) <= SAMPLING_DEFAULTS.keys():
-        return pd.DataFrame(columns=list(SAMPLING_DEFAULTS))
-    return settings.reindex(columns=list(SAMPLING_DEFAULTS)).astype(float).fillna(SAMPLING_DEFAULTS)
+    if settings.empty or not set(settings) <= set(_SAMPLING):
+        return pd.DataFrame(columns=_SAMPLING)
+    numbers = results.algorithms.loc[settings.index, "numbers"]
+    return pd.DataFrame(numbers.tolist(), settings.index, _SAMPLING, float)
 
 
 def remedies(results: Results) -> list[str]:

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, product
+from math import isfinite
 from typing import Any
 
 from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import GridSearchCV, ParameterGrid
-from sklearn.multiclass import OneVsRestClassifier
 from sklearn.utils import get_tags
 
 from uscboost.bench.metrics import scorer
 from uscboost.data.encoder import Form
 from uscboost.ensemble.base import VotingEnsemble
+from uscboost.ensemble.one_vs_rest import OneVsRest
 from uscboost.errors import InputError, unknown
 from uscboost.estimator import TableClassifier
 
@@ -26,6 +27,7 @@ class Algorithm:
     grid: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     raw_input: bool = False
     budget: str = ""  # the heading under which the leaderboard lists it
+    recipe: str = ""  # its config, which may hold values that the estimator does not show
     variant_of: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)  # its values of the swept arguments
 
@@ -67,7 +69,7 @@ class Algorithm:
         self._require_arguments(values)
         own = {name: self._arguments[name] for name in values}
         yield replace(self, settings=own)
-        for combination in dict.fromkeys(product(*values.values())):
+        for combination in {repr(each): each for each in product(*values.values())}.values():
             settings = dict(zip(values, combination, strict=True))
             changes = ";".join(f"{k}={v}" for k, v in settings.items() if v != own[k])
             if changes:
@@ -82,15 +84,18 @@ class Algorithm:
 
     def model(self, seed: int, n_classes: int, metric: str, inner_cv: Any) -> Any:
         """An unfitted model. Where there is a grid, it tunes itself on `inner_cv`'s splits."""
-        arguments = dict.fromkeys(self._unset("random_state"), seed)
+        arguments = dict.fromkeys(_unset(self._arguments, "random_state"), seed)
         if n_classes == 2 and isinstance(self.estimator, VotingEnsemble):
-            arguments |= dict.fromkeys(self._unset("pos_label"), 1)
+            arguments |= dict.fromkeys(_unset(self._arguments, "pos_label"), 1)
         model, prefix = clone(self.estimator).set_params(**arguments), ""
         if n_classes > 2 and not getattr(get_tags(model).classifier_tags, "multi_class", True):
-            model, prefix = OneVsRestClassifier(model), "estimator__"
+            model, prefix = OneVsRest(model), "estimator__"
         if not self.grid:
             return model
-        grid = {prefix + name: list(values) for name, values in self.grid.items()}
+        grid = {
+            prefix + name: [_seeded(value, seed) for value in values]
+            for name, values in self.grid.items()
+        }
         scoring = scorer(metric, n_classes)
         return GridSearchCV(model, grid, scoring=scoring, cv=inner_cv, error_score="raise")
 
@@ -102,20 +107,16 @@ class Algorithm:
             "base": self.base,
             "settings": dict(self.settings),
             "budget": self.budget,
-            # A user's arguments may hold paths, which run.json must not.
+            # Numbers alone, and our models alone: other arguments may hold paths.
+            "numbers": {
+                k: v for k, v in self._arguments.items() if type(v) in (int, float) and isfinite(v)
+            },
             "model": " ".join(repr(self.estimator).split()) if self.form == "table" else "",
         }
 
     @cached_property
     def _arguments(self) -> dict[str, Any]:
         return dict(self.estimator.get_params())
-
-    def _unset(self, ending: str) -> list[str]:
-        return [
-            name
-            for name, value in self._arguments.items()
-            if value is None and name.rpartition("__")[2] == ending
-        ]
 
     def _with(self, arguments: Mapping[str, Any]) -> Any:
         self._require_arguments(arguments)
@@ -125,6 +126,19 @@ class Algorithm:
         for name in names:
             if name not in self._arguments:
                 raise unknown(f"argument of {self.key}", name, self._arguments)
+
+
+def _unset(arguments: Mapping[str, Any], ending: str) -> list[str]:
+    return [k for k, value in arguments.items() if value is None and k.split("__")[-1] == ending]
+
+
+def _seeded(value: Any, seed: int) -> Any:
+    """A grid's value, which may be an estimator that needs a seed of its own."""
+    if not isinstance(value, BaseEstimator):
+        return value
+    return clone(value).set_params(
+        **dict.fromkeys(_unset(value.get_params(), "random_state"), seed)
+    )
 
 
 def _is_ours(estimator: Any) -> bool:

@@ -1,17 +1,21 @@
 """Fit one model on one fold and measure it."""
 
 import warnings
+from collections.abc import Sized
 from copy import deepcopy
 from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import Pipeline
 
 from uscboost.arrays import Array
 from uscboost.bench.metrics import class_scores, confusion_matrix, score_metrics
 from uscboost.bench.splits import INNER_FOLDS, derive_seed, split, swap_labels
 from uscboost.bench.study import Job, Study
 from uscboost.data.encoder import Encoder, Form
+from uscboost.ensemble.one_vs_rest import OneVsRest
 
 
 class Outcome(NamedTuple):
@@ -90,14 +94,14 @@ def _measure(study: Study, job: Job, fold: Fold) -> Outcome:
     finished = perf_counter()
     scores = class_scores(model, test, n_classes)
     roc_auc, average_precision, *precisions = score_metrics(fold.test_labels, scores).tolist()
-    final = _final_estimator(model)
+    parts = _final_estimators(model)
     return Outcome(
         confusion_matrix(fold.test_labels, predicted, n_classes).tolist(),
         roc_auc,
         average_precision,
         [round(precision, 4) for precision in precisions],
-        _rounds(final),
-        getattr(final, "_rows_fitted", None),
+        sum(map(_rounds, parts)) or None,
+        sum(getattr(part, "_rows_fitted", 0) for part in parts) or None,
         fitted - started,
         finished - fitted,
         "; ".join(f"{k}={v}" for k, v in getattr(model, "best_params_", {}).items()),
@@ -105,13 +109,17 @@ def _measure(study: Study, job: Job, fold: Fold) -> Outcome:
     )
 
 
-def _final_estimator(model: Any) -> Any:
-    model = getattr(model, "best_estimator_", model)
-    return model.steps[-1][1] if hasattr(model, "steps") else model
+def _final_estimators(model: Any) -> list[Any]:
+    """The model without our wrappers or a pipeline. One-vs-rest has one for each class."""
+    if isinstance(model, GridSearchCV):
+        return _final_estimators(model.best_estimator_)
+    if isinstance(model, Pipeline):
+        return _final_estimators(model[-1])
+    if isinstance(model, OneVsRest):
+        return [final for part in model.estimators_ for final in _final_estimators(part)]
+    return [model]
 
 
-def _rounds(model: Any) -> int | None:
-    """The members kept; for one-vs-rest, by all the classes' ensembles together."""
-    if hasattr(model, "label_binarizer_"):
-        return sum(_rounds(_final_estimator(part)) or 0 for part in model.estimators_) or None
-    return len(model.estimators_) if hasattr(model, "estimators_") else None
+def _rounds(model: Any) -> int:
+    members = getattr(model, "estimators_", ())
+    return len(members) if isinstance(members, Sized) else 0

@@ -14,6 +14,7 @@ from typing import Any
 
 import joblib
 
+import uscboost
 from uscboost.bench import evaluate
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.study import Study
@@ -60,7 +61,14 @@ def algorithm_key(algorithm: Algorithm) -> str:
     arguments = _describe([algorithm.estimator, algorithm.grid], set())
     modules = modules_used(algorithm) | _reachable(evaluate.__name__)
     code = [(name, _source_digest(name)) for name in sorted(modules)]
-    described = algorithm.base, algorithm.form, arguments, code, versions([algorithm])
+    described = (
+        algorithm.base,
+        algorithm.form,
+        algorithm.recipe,
+        arguments,
+        code,
+        versions([algorithm]),
+    )
     return hashlib.sha256(repr(described).encode()).hexdigest()
 
 
@@ -121,11 +129,21 @@ def _imports(module: str) -> Iterator[str]:
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
+            if any(alias.name == "uscboost" for alias in node.names):
+                yield from _homes(uscboost.__all__)
+        elif isinstance(node, ast.ImportFrom) and node.module == "uscboost" and not node.level:
+            yield from _homes(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and (package or not node.level):
             origin = resolve_name("." * node.level + (node.module or ""), package)
             yield origin
             if not is_library(origin):
                 yield from (f"{origin}.{a.name}" for a in node.names if _file(f"{origin}.{a.name}"))
+
+
+def _homes(public_names: Iterable[str]) -> list[str]:
+    """The modules of those of our classifiers that are named."""
+    classifiers = [name for name in public_names if name.endswith("Classifier")]
+    return [f"uscboost.{uscboost._HOMES[name]}" for name in classifiers if name in uscboost._HOMES]
 
 
 @cache

@@ -13,9 +13,7 @@ from uscboost.bench.collect import collect
 from uscboost.bench.evaluate import Failure, Outcome
 from uscboost.bench.results import Results
 from uscboost.bench.study import Job, Study
-from uscboost.ensemble.robust import RobustUSCBoostClassifier
-from uscboost.ensemble.uscboost import USCBoostClassifier
-from uscboost.trees.classifiers import C45Classifier, CARTClassifier
+from uscboost.bench.warm_up import warm_up
 
 _LARGEST_BATCH = 128
 
@@ -30,7 +28,7 @@ def run_study(
     outcomes: dict[Job, Outcome | Failure] = dict(cache.load()) if cache else {}
     advance(len(outcomes))
     if waiting := [job for job in study.jobs() if job not in outcomes]:
-        _compile_trees(study)
+        warm_up(study)  # here first, or every worker would compile the trees for itself
         with backend.start(study) as workers:
             for finished in _run(waiting, workers):
                 if cache:
@@ -57,12 +55,3 @@ def _run(jobs: list[Job], workers: Workers) -> Iterator[dict[Job, Outcome | Fail
             batch, outcomes = running.pop(future), future.result()
             waiting.extendleft(reversed(batch[len(outcomes) :]))
             yield dict(zip(batch, outcomes, strict=False))
-
-
-def _compile_trees(study: Study) -> None:
-    """Compile here, once and with one notice, what every worker would otherwise compile."""
-    if any(algorithm.form == "table" for algorithm in study.algorithms):
-        for tree in (CARTClassifier(), C45Classifier()):
-            rows, labels = np.arange(8.0)[:, None], np.array([0, 0, 0, 1, 0, 1, 1, 1])
-            for method in (USCBoostClassifier, RobustUSCBoostClassifier):
-                method(tree, random_state=0).fit(rows, labels).estimators_[0].predict(rows)

@@ -20,6 +20,9 @@ _installed: dict[str, tuple["Study", Any]] = {}
 def install(name: str, study: "Study") -> None:
     from threadpoolctl import ThreadpoolController
 
+    from uscboost.bench.warm_up import warm_up
+
+    warm_up(study)
     _installed[name] = study, ThreadpoolController()
 
 

@@ -14,6 +14,7 @@ from typing import Any, cast
 import yaml
 from hydra import compose, initialize_config_dir, initialize_config_module
 from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Glob
 from hydra.errors import HydraException, OverrideParseException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -95,12 +96,16 @@ class Composer:
 
 def combinations(overrides: Sequence[str]) -> list[list[str]]:
     """The overrides of each job of a --multirun."""
-    choices = [
-        [f"{o.get_key_element()}={value}" for value in o.sweep_string_iterator()]
-        if o.is_discrete_sweep()
-        else [o.input_line]
-        for o in _parse([_quote_path(override) for override in overrides])
-    ]
+    choices = []
+    for override in _parse([_quote_path(override) for override in overrides]):
+        if not override.is_sweep_override():
+            choices.append([override.input_line])
+            continue
+        listed = override.is_discrete_sweep() and not isinstance(override.value(), Glob)
+        values = list(override.sweep_string_iterator()) if listed else []
+        if not values:
+            raise InputError(f"{override.input_line} lists no values. Write them out, as in a=1,2.")
+        choices.append([f"{override.get_key_element()}={value}" for value in values])
     return [list(combination) for combination in product(*choices)]
 
 

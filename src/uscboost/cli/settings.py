@@ -105,6 +105,7 @@ def _algorithms(config: Mapping[str, Any]) -> Iterator[Algorithm]:
             {name: _instantiate(key, {"values": grid[name]}, False)["values"] for name in grid},
             bool(own.get("raw_input")),
             str(own.get("budget", "")),
+            repr([entry, grid]),
         )
         algorithm.check()
         yield from algorithm.sweep(_value_lists(f"sweep.{key}", sweep.get(key)))

@@ -84,7 +84,7 @@ def number_classes(target: pd.Series, positive: Sequence[Any]) -> tuple[Array, t
     if len(names) < 2:
         raise InputError(f"The target needs at least two classes, and has only {names}.")
     if positive:
-        chosen = {_find_label(label, names) for label in positive}
+        chosen = {find_label(label, names) for label in positive}
     elif len(names) == 2:
         chosen = {int(2 * codes.sum() <= len(codes))}
     elif len(names) > MAX_CLASSES:
@@ -120,7 +120,7 @@ def find_name(kind: str, wanted: Any, names: Sequence[Any]) -> int:
     raise unknown(kind, wanted, names)
 
 
-def _find_label(wanted: Any, names: list[Any]) -> int:
+def find_label(wanted: Any, names: list[Any]) -> int:
     try:  # 1, 1.0 and "1" are one label
         return [float(name) for name in names].index(float(wanted))
     except (TypeError, ValueError):

@@ -59,6 +59,7 @@ class VotingEnsemble(TableClassifier, ABC):
         if is_own_tree(estimator) and hasattr(self, "feature_names_in_"):
             for member in self.estimators_:
                 member.feature_names_in_ = self.feature_names_in_
+        self._is_fitted = True
         return self
 
     def decision_function(self, X: Any) -> Array:

@@ -77,6 +77,7 @@ class Learner:
     def _grow(self, sample: Sample, seed: int) -> Any:
         member = object.__new__(type(self.estimator))  # clone() costs more than a small tree
         vars(member).update(vars(self.estimator), random_state=seed)
+        vars(member).pop("feature_names_in_", None)  # had the user's tree been fitted before
         table, labels = self._select(sample)
         whole = table is self.training.table
         ranked = self._ranked_whole if whole else None
@@ -84,7 +85,7 @@ class Learner:
             ranked = member._rank(member._matrix(table), labels, 2)
             self._ranked_whole = ranked if whole else None
         member.classes_, member.n_features_in_ = self.training.classes, table.shape[1]
-        member._schema = table.schema
+        member._schema, member._is_fitted = table.schema, True
         member.tree_ = member._grow(ranked, table.schema.n_categories, sample.weights, seed)
         return member
 

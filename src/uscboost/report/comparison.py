@@ -19,7 +19,7 @@ from uscboost.report.document import (
     frame_table,
 )
 from uscboost.report.figures import rank_diagram
-from uscboost.report.tables import marked_titles
+from uscboost.report.tables import left_out, marked_titles
 
 _WORTH_DIVIDING = 7  # algorithms
 
@@ -39,6 +39,7 @@ def leaderboard_tables(results: Results) -> list[Table]:
         notes.append(
             f"Means over datasets, a family counting once. Ranks are on {METRICS[metric]}."
         )
+    notes += filter(None, [left_out(results)])
     if cached := int(results.timings["cached"].sum()):
         notes.append(f"{cached:,} of the times come from the cache, as measured by an earlier run.")
     groups = board.groupby("budget")
@@ -58,6 +59,8 @@ def _unranked(results: Results, ranked: pd.Index) -> list[Table]:
     rows = pd.DataFrame(
         {name: by_family(frame, results, True).mean() for name, frame in means.items()}
     )
+    if rows.empty:
+        return []
     rows = rows.assign(title=results.algorithms["title"], finished=means["f1"].count())
     columns = {
         "title": ("Algorithm", ""),
@@ -65,7 +68,7 @@ def _unranked(results: Results, ranked: pd.Index) -> list[Table]:
     }
     columns |= {name: (capitalized(METRICS[name]), ".3f") for name in HEADLINE_METRICS}
     note = "These means cover only the datasets that each finished: do not compare them."
-    return [frame_table("Not ranked, since fits failed", rows, columns, note)] if len(rows) else []
+    return [frame_table("Not ranked, since fits failed", rows, columns, note)]
 
 
 def significance(results: Results, folder: Path) -> Section:

@@ -8,7 +8,7 @@ from uscboost.analysis.standing import standing
 from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import Results
 from uscboost.report.document import Cell, Part, Section, Table, listing
-from uscboost.report.tables import protocol_text
+from uscboost.report.tables import left_out, protocol_text
 
 HOW_JUDGED = (
     "A claim holds if the whole 95% interval meets its rule, does not hold if none of it does, "
@@ -59,9 +59,8 @@ def _failures(results: Results) -> str:
     if results.failures.empty:
         return ""
     return (
-        f"{len(results.failures):,} of {len(results.folds):,} fits failed. "
-        "Cells that hold one are left out of every mean, rank and test."
-    )
+        f"{len(results.failures):,} of {len(results.folds):,} fits failed. {left_out(results)}"
+    ).strip()
 
 
 def _verdicts(judgements: Sequence[Judgement]) -> str:

@@ -5,7 +5,7 @@ import pandas as pd
 from uscboost.analysis.scores import Scores, is_best, mean_ranks, originals
 from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import Results
-from uscboost.report.document import Cell, Section, Table, capitalized, cell, frame_table
+from uscboost.report.document import Cell, Section, Table, capitalized, cell, frame_table, listing
 
 _MARKS = {
     "stand-in": ("†", "Our stand-in: our copy of the paper does not name six of its ten datasets."),
@@ -95,12 +95,21 @@ def table3_note(results: Results) -> str:
         marks_note(results),
     ]
     if len(results.failures):
-        ranked = Scores.main(results, "f1").complete()
-        sentences.append(
-            "A cell with a failed fit is incomplete, and has no mean and no rank. Wins and ranks "
-            f"cover the {len(ranked.datasets)} datasets that every ranked algorithm finished."
-        )
+        sentences += ["A cell with a failed fit is incomplete, and has no mean.", left_out(results)]
     return " ".join(filter(None, sentences))
+
+
+def left_out(results: Results) -> str:
+    """What failed fits keep out of the ranks, and out of the means over datasets."""
+    scores = Scores.main(results, "f1")
+    ranked = scores.complete()
+    names = [
+        *results.datasets.loc[scores.datasets.drop(ranked.datasets), "title"],
+        *results.algorithms.loc[scores.algorithms.drop(ranked.algorithms), "title"],
+    ]
+    if not names:
+        return ""
+    return f"Since fits failed, ranks, tests and means over datasets leave out {listing(names)}."
 
 
 def metric_table(results: Results, metric: str) -> Table:

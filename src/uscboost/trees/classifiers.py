@@ -43,6 +43,7 @@ class TreeClassifier(TableClassifier, ABC):
         ranked = self._rank(self._matrix(table), labels, len(self.classes_))
         seed = int(generator(self.random_state).integers(2**31))
         self.tree_ = self._grow(ranked, table.schema.n_categories, weights, seed)
+        self._is_fitted = True
         return self
 
     def predict_proba(self, X: Any) -> Array:
