@@ -1,6 +1,7 @@
 """An algorithm in a comparison, and the model that it becomes for one fit."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, product
@@ -87,7 +88,7 @@ class Algorithm:
         arguments = dict.fromkeys(_unset(self._arguments, "random_state"), seed)
         if n_classes == 2 and isinstance(self.estimator, VotingEnsemble):
             arguments |= dict.fromkeys(_unset(self._arguments, "pos_label"), 1)
-        model, prefix = clone(self.estimator).set_params(**arguments), ""
+        model, prefix = self._copy(arguments), ""
         if n_classes > 2 and not getattr(get_tags(model).classifier_tags, "multi_class", True):
             model, prefix = OneVsRest(model), "estimator__"
         if not self.grid:
@@ -117,6 +118,14 @@ class Algorithm:
     @cached_property
     def _arguments(self) -> dict[str, Any]:
         return dict(self.estimator.get_params())
+
+    def _copy(self, arguments: Mapping[str, Any]) -> Any:
+        if self.form != "table":
+            return clone(self.estimator).set_params(**arguments)
+        # clone() costs a tenth of a small fit. Ours leave `estimator` alone, and seed its copies.
+        model = copy(self.estimator)
+        vars(model).update({name: v for name, v in arguments.items() if "__" not in name})
+        return model
 
     def _with(self, arguments: Mapping[str, Any]) -> Any:
         self._require_arguments(arguments)

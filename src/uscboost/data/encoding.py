@@ -111,6 +111,13 @@ class Table:
     def __getitem__(self, rows: Any) -> "Table":
         return Table(self.values[rows], self.schema)
 
+    def take(self, rows: Array) -> "Table":
+        """These rows, with their part of the one-hot matrix if that is already made."""
+        part = Table(self.values.take(rows, axis=0), self.schema)
+        if self.schema.nominal and "one_hot" in vars(self):
+            vars(part)["one_hot"] = self.one_hot.take(rows, axis=0)
+        return part
+
     @cached_property
     def one_hot(self) -> Array:
         """The values with each nominal column spread over indicators."""

@@ -67,8 +67,7 @@ class Learner:
     def _select(self, sample: Sample) -> tuple[Table, Array]:
         table, labels = self.training.table, self.training.labels
         if sample.rows is not None:
-            table = Table(table.values.take(sample.rows, axis=0), table.schema)
-            labels = labels[sample.rows]
+            table, labels = table.take(sample.rows), labels[sample.rows]
         if sample.synthetic is not None:
             table = Table(np.concatenate([table.values, sample.synthetic]), table.schema)
             labels = np.append(labels, np.full(len(sample.synthetic), self.training.positive))
