@@ -21,12 +21,12 @@ $(READY): requirements.lock pyproject.toml
 reproduce: $(READY) ## Run the paper's experiment into results/paper (with ARGS="...": into a new folder)
 	$(BIN)/uscboost run $(if $(ARGS),$(ARGS),out=results/paper)
 
-reproduce-all: reproduce ## Regenerate every committed result (about half an hour)
+reproduce-all: reproduce ## Regenerate every committed result (about 35 minutes on two cores)
 	for experiment in readings sampling cost noise robust; do \
 		$(BIN)/uscboost run experiment=$$experiment out=results/$$experiment || exit; \
 	done
 	$(BIN)/python scripts/gather_claims.py
-	@# Status 1 is expected: imbalanced-learn's own RUSBoost raises on some of the sets.
+	@# Status 1 is expected: two of the libraries' methods raise on some of the sets.
 	$(BIN)/uscboost run experiment=field out=results/field || test $$? -eq 1
 
 verify: $(READY) ## Fit the paper's experiment again, uncached, and compare with results/paper

@@ -24,7 +24,7 @@ def read_published(path: Path, study: Study) -> list[dict[str, Any]]:
         table = read_file(path, DatasetSpec(target="algorithm"))
         return _entries(table.frame.dropna(how="all"), Notation(table.decimal), study)
     except InputError as error:
-        error.add_note(f"This is about published={path}. {_FORM}")
+        error.add_note(f"This is about published={path}, which takes no flags. {_FORM}")
         raise
 
 
