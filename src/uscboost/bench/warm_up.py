@@ -12,7 +12,8 @@ from uscboost.trees.classifiers import C45Classifier, CARTClassifier, TreeClassi
 
 def warm_up(study: Study) -> None:
     ours = [algorithm.estimator for algorithm in study.algorithms if algorithm.form == "table"]
-    rows, labels = np.arange(8.0)[:, None], np.array([0, 0, 0, 1, 0, 1, 1, 1])
+    rows = np.arange(8)[:, None] / 3  # fractions, since whole numbers would skip the sorting
+    labels = np.array([0, 0, 0, 1, 0, 1, 1, 1])
     for tree in (CARTClassifier(), C45Classifier()) if ours else ():
         for method in (USCBoostClassifier, RobustUSCBoostClassifier):
             method(tree, random_state=0).fit(rows, labels).estimators_[0].predict(rows)
