@@ -1,0 +1,205 @@
+defaults:
+- _self_
+- backend: local
+seed: 0
+n_estimators: 10
+max_depth: 5
+metric: f1
+sweep:
+  uscboost:
+    selection:
+    - heaviest
+    - proportional
+    normalize:
+    - joint
+    - unit
+    - class_mass
+    - balanced
+    majority_cost:
+    - 0.5
+    - 0.25
+    - 0.75
+    - inverse
+    error_on:
+    - all
+    - sample
+    step:
+    - error
+    - fan
+  adacost:
+    majority_cost:
+    - 0.5
+    - inverse
+    step:
+    - error
+    - fan
+noise: []
+rows: []
+source: bundled
+published: null
+out: null
+cache: .uscboost_cache
+n_jobs: -1
+datasets:
+  pima:
+    title: pima
+    bundled: pima
+    positive:
+    - tested_positive
+    status: stand-in
+    openml: 37
+  german:
+    title: german
+    bundled: german
+    positive:
+    - bad
+    status: stand-in
+    openml: 31
+  haberman:
+    title: haberman
+    bundled: haberman
+    positive:
+    - died
+    status: stand-in
+    openml: 43
+    openml_changes:
+      labels:
+        '1': survived
+        '2': died
+      numeric:
+      - Patients_year_of_operation
+  vehicle_van:
+    title: vehicle_van
+    bundled: vehicle
+    positive:
+    - van
+    status: stand-in
+    openml: 54
+  segment_1:
+    title: segment_1
+    bundled: segment
+    positive:
+    - brickface
+    status: stand-in
+    openml: 36
+  glass_7:
+    title: glass_7
+    bundled: glass
+    positive:
+    - headlamps
+    status: stand-in
+    openml: 41
+  anneal_1_2:
+    title: anneal_1_2
+    bundled: anneal
+    positive:
+    - '1'
+    - '2'
+    status: named
+    openml: 2
+    openml_changes:
+      missing_as: not_applicable
+  vowel_3:
+    title: vowel_3
+    bundled: vowel
+    positive:
+    - hEd
+    status: named
+    openml: 307
+    openml_changes:
+      drop:
+      - Speaker_Number
+      - Sex
+  ecoli_5:
+    title: Ecoli_5
+    bundled: ecoli
+    positive:
+    - om
+    status: named
+    openml: 39
+  letter_2:
+    title: Letter_2
+    bundled: letter
+    positive:
+    - B
+    status: named
+    openml: 6
+  ecoli_5_imu:
+    title: Ecoli_5 (imU)
+    bundled: ecoli
+    positive:
+    - imU
+    status: alternative
+    openml: 39
+  letter_2_a:
+    title: Letter_2 (A)
+    bundled: letter
+    positive:
+    - A
+    status: alternative
+    openml: 6
+  letter_2_d:
+    title: Letter_2 (D)
+    bundled: letter
+    positive:
+    - D
+    status: alternative
+    openml: 6
+algorithms:
+  adaboost:
+    _target_: uscboost.AdaBoostClassifier
+    title: AdaBoost
+    budget: equal budget (${n_estimators} trees of depth ${max_depth})
+    estimator:
+      _target_: uscboost.CARTClassifier
+      max_depth: ${max_depth}
+    n_estimators: ${n_estimators}
+  adacost:
+    _target_: uscboost.AdaCostClassifier
+    title: AdaCost
+    budget: equal budget (${n_estimators} trees of depth ${max_depth})
+    estimator:
+      _target_: uscboost.CARTClassifier
+      max_depth: ${max_depth}
+    n_estimators: ${n_estimators}
+    minority_cost: 1.0
+    majority_cost: 0.5
+    step: error
+  rusboost:
+    _target_: uscboost.RUSBoostClassifier
+    title: RUSBoost
+    budget: equal budget (${n_estimators} trees of depth ${max_depth})
+    estimator:
+      _target_: uscboost.C45Classifier
+      max_depth: ${max_depth}
+    n_estimators: ${n_estimators}
+    sampling_strategy: 1.0
+  rusboost_cart:
+    _target_: uscboost.RUSBoostClassifier
+    title: RUSBoost (CART)
+    budget: equal budget (${n_estimators} trees of depth ${max_depth})
+    estimator:
+      _target_: uscboost.CARTClassifier
+      max_depth: ${max_depth}
+    n_estimators: ${n_estimators}
+    sampling_strategy: 1.0
+  uscboost:
+    _target_: uscboost.USCBoostClassifier
+    title: USCBoost
+    budget: equal budget (${n_estimators} trees of depth ${max_depth})
+    estimator:
+      _target_: uscboost.CARTClassifier
+      max_depth: ${max_depth}
+    n_estimators: ${n_estimators}
+    sampling_strategy: 1.0
+    minority_oversampling: 0.0
+    selection: heaviest
+    normalize: joint
+    minority_cost: 1.0
+    majority_cost: 0.5
+    step: error
+    error_on: all
+cv:
+  folds: 5
+  repeats: 10
+experiment: readings
