@@ -23,7 +23,7 @@ from uscboost.data.limits import check_shape
 from uscboost.data.prepare import prepare, summarised
 from uscboost.data.spec import OWN_KEY, DatasetSpec
 from uscboost.errors import InputError, unknown
-from uscboost.estimator import THREADS
+from uscboost.rules import THREADS
 
 _PAPERS = ("adaboost", "adacost", "rusboost", "uscboost")
 # Seeds come from the key, so it must be the config's. The rest are the class's name in lower case.

@@ -1,8 +1,8 @@
 """What every classifier here shares: checking its arguments and reading X, y and weights."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -13,41 +13,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from uscboost.arrays import Array
-from uscboost.data.encoding import Schema, Table, as_float32
-
-
-class Rule(NamedTuple):
-    """The values that a constructor argument may take."""
-
-    wanted: str
-    accepts: Callable[[Any], bool]
-
-    def __or__(self, other: "Rule") -> "Rule":
-        return Rule(
-            f"{self.wanted} or {other.wanted}",
-            lambda value: self.accepts(value) or other.accepts(value),
-        )
-
-
-def one_of(*choices: object) -> Rule:
-    def accepts(value: Any) -> bool:
-        return any(isinstance(value, type(choice)) and value == choice for choice in choices)
-
-    return Rule(" or ".join(map(repr, choices)), accepts)
-
-
-def number(wanted: str, accepts: Callable[[Any], bool], kind: type = Real) -> Rule:
-    return Rule(
-        wanted, lambda value: isinstance(value, kind) and type(value) is not bool and accepts(value)
-    )
-
-
-COUNT = number("a whole number of at least 1", lambda value: value >= 1, Integral)
-POSITIVE = number("a number above 0", lambda value: 0 < value < np.inf)
-NOT_NEGATIVE = number("a number of at least 0", lambda value: 0 <= value < np.inf)
-UNIT = number("a number in [0, 1]", lambda value: 0 <= value <= 1)
-SHARE = number("a number in (0, 1]", lambda value: 0 < value <= 1)
-THREADS = number("a whole number other than 0", lambda value: value != 0, Integral) | one_of(None)
+from uscboost.data.encoding import EncodedTable, Schema, as_float32
+from uscboost.rules import Rule
 
 
 class TableClassifier(ClassifierMixin, BaseEstimator):
@@ -69,7 +36,9 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             if not rule.accepts(value := getattr(self, name)):
                 raise ValueError(f"{name} must be {rule.wanted}, not {value!r}.")
 
-    def _read_training(self, X: Any, y: Any, sample_weight: Any) -> tuple[Table, Array, Array]:
+    def _read_training(
+        self, X: Any, y: Any, sample_weight: Any
+    ) -> tuple[EncodedTable, Array, Array]:
         """Set `classes_`. Return the rows of positive weight with their labels and weights."""
         self._is_fitted = False  # an old tree must never meet the new columns
         self._check_arguments()
@@ -91,10 +60,10 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             (table, labels, weights) if kept.all() else (table[kept], labels[kept], weights[kept])
         )
 
-    def _read_table(self, X: Any, learn: bool = False) -> Table:
+    def _read_table(self, X: Any, learn: bool = False) -> EncodedTable:
         if not learn and not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        if isinstance(X, Table) or (type(X) is np.ndarray and _is_plain(X)):
+        if isinstance(X, EncodedTable) or (type(X) is np.ndarray and _is_plain(X)):
             # On small data scikit-learn's checks would cost as much as the fit.
             named = hasattr(self, "feature_names_in_")
             if learn and not named:
@@ -109,11 +78,11 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
             X = validate_data(self, X, reset=learn, dtype=np.float32, ensure_all_finite="allow-nan")
         if learn:
             self._schema: Schema = _schema_of(X)
-        if isinstance(X, Table):
+        if isinstance(X, EncodedTable):
             return X
         if isinstance(X, pd.DataFrame) or self._schema.nominal:
             return self._schema.encode(pd.DataFrame(X))
-        return Table(as_float32(X), self._schema)
+        return EncodedTable(as_float32(X), self._schema)
 
 
 def generator(random_state: Any) -> np.random.Generator:
@@ -128,7 +97,7 @@ def _is_plain(X: Array) -> bool:
 
 
 def _schema_of(X: Any) -> Schema:
-    if isinstance(X, Table):
+    if isinstance(X, EncodedTable):
         return X.schema
     return Schema.learn(X) if isinstance(X, pd.DataFrame) else Schema(X.shape[1])
 

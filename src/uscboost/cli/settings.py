@@ -22,7 +22,7 @@ from uscboost.data.dataset import Dataset
 from uscboost.data.keel import load_keel
 from uscboost.data.sources import DatasetSpec, load
 from uscboost.errors import InputError, unknown
-from uscboost.estimator import COUNT, THREADS, UNIT, Rule
+from uscboost.rules import COUNT, THREADS, UNIT, Rule
 
 _KEYS = (
     "datasets algorithms cv backend experiment seed n_estimators max_depth metric sweep noise rows "

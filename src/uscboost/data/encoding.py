@@ -63,9 +63,9 @@ class Schema:
         }
         return cls(frame.shape[1], nominal)
 
-    def encode(self, frame: pd.DataFrame) -> "Table":
+    def encode(self, frame: pd.DataFrame) -> "EncodedTable":
         if not self.nominal and _all_numbers(frame):
-            return Table(as_float32(frame.to_numpy(na_value=np.nan), frame.columns), self)
+            return EncodedTable(as_float32(frame.to_numpy(na_value=np.nan), frame.columns), self)
         values = np.empty(frame.shape)
         for position, (name, column) in enumerate(frame.items()):
             if position in self.nominal:
@@ -75,7 +75,7 @@ class Schema:
                 values[:, position] = column.to_numpy(np.float64, na_value=np.nan)
             except (TypeError, ValueError) as error:
                 raise ValueError(f"Column {name!r} must hold numbers: {error}") from error
-        return Table(as_float32(values, frame.columns), self)
+        return EncodedTable(as_float32(values, frame.columns), self)
 
     @cached_property
     def n_categories(self) -> Array:
@@ -95,7 +95,7 @@ class Schema:
 
 
 @dataclass(frozen=True)
-class Table:
+class EncodedTable:
     """Encoded rows. Our estimators accept one as X, so a fold is encoded once for all of them."""
 
     values: Array  # float32; a nominal column holds category numbers
@@ -108,12 +108,12 @@ class Table:
     def __len__(self) -> int:
         return len(self.values)
 
-    def __getitem__(self, rows: Any) -> "Table":
-        return Table(self.values[rows], self.schema)
+    def __getitem__(self, rows: Any) -> "EncodedTable":
+        return EncodedTable(self.values[rows], self.schema)
 
-    def take(self, rows: Array) -> "Table":
+    def take(self, rows: Array) -> "EncodedTable":
         """These rows, with their part of the one-hot matrix if that is already made."""
-        part = Table(self.values.take(rows, axis=0), self.schema)
+        part = EncodedTable(self.values.take(rows, axis=0), self.schema)
         if self.schema.nominal and "one_hot" in vars(self):
             vars(part)["one_hot"] = self.one_hot.take(rows, axis=0)
         return part

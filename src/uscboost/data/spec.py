@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from uscboost.errors import InputError, unknown
-from uscboost.estimator import COUNT, POSITIVE, one_of
+from uscboost.rules import COUNT, POSITIVE, one_of
 
 OWN_KEY = "data"  # seeds come from the key, so a file's name does not change its results
 _CHANGES = ("labels", "drop", "numeric", "missing_as")

@@ -8,7 +8,7 @@ import numpy as np
 from uscboost.arrays import Array
 from uscboost.ensemble.boosting import COST_RULES, Booster, Update, class_costs
 from uscboost.ensemble.learners import Training
-from uscboost.estimator import Rule
+from uscboost.rules import Rule
 
 
 class AdaCostClassifier(Booster):

@@ -10,9 +10,10 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
 from uscboost.arrays import Array
-from uscboost.data.encoding import Table
+from uscboost.data.encoding import EncodedTable
 from uscboost.ensemble.learners import Learner, Training, is_own_tree, weighted_votes
-from uscboost.estimator import COUNT, Rule, TableClassifier, generator
+from uscboost.estimator import TableClassifier, generator
+from uscboost.rules import COUNT, Rule
 from uscboost.trees.classifiers import CARTClassifier
 
 DEFAULT_DEPTH = 5
@@ -117,7 +118,7 @@ class VotingEnsemble(TableClassifier, ABC):
                 f"not {self.estimator!r}."
             )
 
-    def _split_classes(self, table: Table, labels: Array) -> Training:
+    def _split_classes(self, table: EncodedTable, labels: Array) -> Training:
         counts, classes = np.bincount(labels, minlength=2), self.classes_.tolist()
         if len(classes) > 2:
             raise ValueError(

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from uscboost.arrays import Array
 from uscboost.ensemble.base import VotingEnsemble
 from uscboost.ensemble.learners import Learner, Sample, Training
-from uscboost.estimator import UNIT, one_of
+from uscboost.rules import UNIT, one_of
 from uscboost.trees.jit import kernel
 
 # Given the weights and the last tree's votes (None in round 1), choose this round's rows.

@@ -13,7 +13,7 @@ from uscboost.ensemble.boosting import Booster, Sampler
 from uscboost.ensemble.learners import Sample, Training
 from uscboost.ensemble.oversampling import filled
 from uscboost.ensemble.undersampling import from_strata, strata_of, with_minority
-from uscboost.estimator import COUNT, SHARE, Rule, one_of
+from uscboost.rules import COUNT, SHARE, Rule, one_of
 
 
 class CUSBoostClassifier(Booster):

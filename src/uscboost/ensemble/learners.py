@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import clone
 
 from uscboost.arrays import Array
-from uscboost.data.encoding import Table
+from uscboost.data.encoding import EncodedTable
 from uscboost.trees.classifiers import C45Classifier, CARTClassifier
 from uscboost.trees.ranking import Ranked
 from uscboost.trees.structure import sum_votes
@@ -18,7 +18,7 @@ _ONE = np.ones(1)
 class Training(NamedTuple):
     """The rows that an ensemble learns from."""
 
-    table: Table
+    table: EncodedTable
     classes: Array
     positive: int  # the minority's place in `classes`
     labels: Array  # places in `classes`
@@ -32,7 +32,7 @@ class Sample(NamedTuple):
 
     rows: Array | None  # None for all of them
     weights: Array  # of `rows`, then of `synthetic`; they sum to 1
-    synthetic: Array | None = None  # made-up minority rows, as values of a Table
+    synthetic: Array | None = None  # made-up minority rows, as values of a EncodedTable
 
 
 def is_own_tree(estimator: Any) -> bool:
@@ -64,12 +64,12 @@ class Learner:
         """The member's vote, from -1 to 1, on every training row."""
         return weighted_votes([member], _ONE, self.training.positive, soft, self.training.table)
 
-    def _select(self, sample: Sample) -> tuple[Table, Array]:
+    def _select(self, sample: Sample) -> tuple[EncodedTable, Array]:
         table, labels = self.training.table, self.training.labels
         if sample.rows is not None:
             table, labels = table.take(sample.rows), labels[sample.rows]
         if sample.synthetic is not None:
-            table = Table(np.concatenate([table.values, sample.synthetic]), table.schema)
+            table = EncodedTable(np.concatenate([table.values, sample.synthetic]), table.schema)
             labels = np.append(labels, np.full(len(sample.synthetic), self.training.positive))
         return table, labels
 
@@ -90,7 +90,7 @@ class Learner:
 
 
 def weighted_votes(
-    members: Sequence[Any], alphas: Array, positive: int, soft: bool, table: Table
+    members: Sequence[Any], alphas: Array, positive: int, soft: bool, table: EncodedTable
 ) -> Array:
     """The sum of alpha * h(x), where h is +1 for the minority."""
     if is_own_tree(members[0]):

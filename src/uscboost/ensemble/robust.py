@@ -10,7 +10,7 @@ from uscboost.arrays import Array
 from uscboost.ensemble.base import DEFAULT_DEPTH, VotingEnsemble
 from uscboost.ensemble.learners import Learner, Sample, is_own_tree
 from uscboost.ensemble.undersampling import majority_quota, proportional, with_minority
-from uscboost.estimator import NOT_NEGATIVE, POSITIVE, Rule, number, one_of
+from uscboost.rules import NOT_NEGATIVE, POSITIVE, Rule, number, one_of
 from uscboost.trees.classifiers import CARTClassifier
 from uscboost.trees.smoothing import smooth_leaves
 

@@ -10,7 +10,7 @@ from uscboost.ensemble.base import DEFAULT_DEPTH
 from uscboost.ensemble.boosting import Booster, Sampler
 from uscboost.ensemble.learners import Sample, Training
 from uscboost.ensemble.undersampling import majority_quota, uniform, with_minority
-from uscboost.estimator import POSITIVE, Rule
+from uscboost.rules import POSITIVE, Rule
 from uscboost.trees.classifiers import C45Classifier
 
 

@@ -10,7 +10,7 @@ from uscboost.arrays import Array
 from uscboost.ensemble.base import VotingEnsemble
 from uscboost.ensemble.learners import Learner
 from uscboost.ensemble.undersampling import from_strata, strata_of, with_minority
-from uscboost.estimator import COUNT, Rule
+from uscboost.rules import COUNT, Rule
 
 
 class SelfPacedEnsembleClassifier(VotingEnsemble):

@@ -9,7 +9,7 @@ from uscboost.arrays import Array
 from uscboost.ensemble.boosting import Booster, Sampler
 from uscboost.ensemble.learners import Sample, Training
 from uscboost.ensemble.oversampling import Smote
-from uscboost.estimator import COUNT, POSITIVE, Rule
+from uscboost.rules import COUNT, POSITIVE, Rule
 
 
 class SMOTEBoostClassifier(Booster):

@@ -10,7 +10,7 @@ from uscboost.ensemble.boosting import COST_RULES, Booster, Sampler, Update, cla
 from uscboost.ensemble.learners import Sample, Training
 from uscboost.ensemble.oversampling import Smote
 from uscboost.ensemble.undersampling import heaviest, majority_quota, proportional, with_minority
-from uscboost.estimator import NOT_NEGATIVE, POSITIVE, Rule, one_of
+from uscboost.rules import NOT_NEGATIVE, POSITIVE, Rule, one_of
 
 _SELECTIONS = {"heaviest": heaviest, "proportional": proportional}
 

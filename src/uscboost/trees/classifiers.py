@@ -10,18 +10,9 @@ from scipy.special import entr
 from sklearn.utils.validation import check_is_fitted
 
 from uscboost.arrays import Array
-from uscboost.data.encoding import Table
-from uscboost.estimator import (
-    COUNT,
-    POSITIVE,
-    SHARE,
-    THREADS,
-    Rule,
-    TableClassifier,
-    generator,
-    number,
-    one_of,
-)
+from uscboost.data.encoding import EncodedTable
+from uscboost.estimator import TableClassifier, generator
+from uscboost.rules import COUNT, POSITIVE, SHARE, THREADS, Rule, number, one_of
 from uscboost.trees.c45 import grow_c45
 from uscboost.trees.cart import grow_cart
 from uscboost.trees.ranking import Ranked, rank
@@ -66,7 +57,7 @@ class TreeClassifier(TableClassifier, ABC):
         return min(int(self.max_depth or _UNLIMITED), _UNLIMITED)
 
     @abstractmethod
-    def _matrix(self, table: Table) -> Array:
+    def _matrix(self, table: EncodedTable) -> Array:
         """The form in which this tree takes nominal columns."""
 
     @abstractmethod
@@ -129,7 +120,7 @@ class CARTClassifier(TreeClassifier):
     def _threads(self) -> int:
         return 1 if self.n_jobs is None else int(effective_n_jobs(self.n_jobs))
 
-    def _matrix(self, table: Table) -> Array:
+    def _matrix(self, table: EncodedTable) -> Array:
         return table.one_hot
 
     def _rank(self, matrix: Array, labels: Array, n_classes: int) -> Ranked:
@@ -190,7 +181,7 @@ class C45Classifier(TreeClassifier):
         check_is_fitted(self)
         return self.tree_.importances(self.n_features_in_, lambda p: entr(p).sum(axis=1))
 
-    def _matrix(self, table: Table) -> Array:
+    def _matrix(self, table: EncodedTable) -> Array:
         return table.values
 
     def _rank(self, matrix: Array, labels: Array, n_classes: int) -> Ranked:
