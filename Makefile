@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 
 .DEFAULT_GOAL := help
-.PHONY: help setup reproduce reproduce-all verify bench test check lock
+.PHONY: help setup reproduce reproduce-all verify bench test test-floors check lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' Makefile
@@ -38,10 +38,16 @@ bench: $(READY) ## Measure speed and memory beside peer libraries (ARGS="small l
 test: $(READY) ## Run the tests
 	$(BIN)/pytest -q -n 2 --dist worksteal
 
-check: $(READY) ## Run ruff on all code and mypy on the source
+test-floors: $(READY) ## Run the tests on the oldest versions that pyproject.toml allows
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-floors
+	$(BIN)/uv pip install --quiet --python .venv-floors --resolution lowest-direct -e ".[dask,dev]"
+	.venv-floors/bin/pytest -q -n 2 --dist worksteal
+
+check: $(READY) ## Run ruff on all code, mypy on the source, and the check of its layers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 lock: $(READY) ## Rewrite requirements.lock from pyproject.toml
 	$(BIN)/uv pip compile --quiet --universal --generate-hashes --no-header --all-extras \

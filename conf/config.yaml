@@ -10,10 +10,15 @@ seed: 0
 n_estimators: 10  # trees in each of our ensembles
 max_depth: 5
 metric: f1  # names the leader, and tunes grids
+scorers: {}  # name: a scikit-learn scorer adds a column
+scores: true  # keep each test row's score
 
 sweep: {}  # algorithm: {argument: [values]} adds a variant for each combination
 noise: []  # shares of the minority whose training labels are swapped
 rows: []  # smaller sizes at which to run each dataset too
+
+sections: []  # of the report, beyond those that every run has
+claims: []  # of the paper, to be judged
 
 source: bundled  # or openml, to fetch the same datasets from there
 published: null  # a CSV of the printed Table 3, to show beside ours

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from uscboost.analysis.claims import judge
-from uscboost.analysis.readings import Readings
 from uscboost.bench.results import Results
+from uscboost.paper.claims import judge
+from uscboost.paper.readings import Readings
+from uscboost.paper.readings_report import readings_finding
+from uscboost.paper.verdicts import HOW_JUDGED, claim_section, claims_table
 from uscboost.report.document import Section
-from uscboost.report.finding import HOW_JUDGED, claim_section, claims_table
 from uscboost.report.markup import markdown
-from uscboost.report.readings import readings_finding
 
 RESULTS = Path(__file__).resolve().parent.parent / "results"
 TESTED_BY = {"C7": "sampling", "C8": "cost", "C9": "noise"}

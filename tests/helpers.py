@@ -19,9 +19,10 @@ from uscboost.bench.cache import Cache
 from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import COLUMNS, FIT, Results
 from uscboost.bench.runner import run_study
-from uscboost.bench.splits import Protocol
+from uscboost.bench.splits import CrossValidation
 from uscboost.bench.study import Study
 from uscboost.data.dataset import Dataset
+from uscboost.paper.datasets import CONTENTS
 
 TREES = [uscboost.CARTClassifier, uscboost.C45Classifier]
 ESTIMATORS = [getattr(uscboost, name) for name in uscboost.__all__ if name.endswith("Classifier")]
@@ -37,7 +38,7 @@ def says(*positive_rows):
 
 
 class Scripted(ClassifierMixin, BaseEstimator):
-    """Records what it is fitted on, and answers each round with that round's probabilities."""
+    """Records its rows and their shares of the weight, and answers with each round's script."""
 
     def __init__(self, script):
         self.script = script
@@ -51,7 +52,7 @@ class Scripted(ClassifierMixin, BaseEstimator):
     def fit(self, X, y, sample_weight=None):
         self.classes_ = np.unique(y)
         self.answers_ = np.array(self.script[len(self.log)], float)
-        self.log.append((X[:, 0].tolist(), np.array(sample_weight)))
+        self.log.append((X[:, 0].tolist(), np.array(sample_weight) / len(y)))
         return self
 
     def predict_proba(self, X):
@@ -77,17 +78,18 @@ def toy_dataset(key="toy", rows=60, seed=0):
 def toy_study(datasets=None, folds=3, repeats=2, **estimators):
     estimators = estimators or {"usc": uscboost.USCBoostClassifier(n_estimators=3)}
     algorithms = [Algorithm(key, key, estimator) for key, estimator in estimators.items()]
-    return Study(datasets or [toy_dataset()], algorithms, Protocol(folds, repeats))
+    return Study(datasets or [toy_dataset()], algorithms, CrossValidation(folds, repeats))
 
 
 def run_here(study, cache=None):
     return run_study(study, LocalBackend(1), cache and Cache(cache, study))
 
 
-def invented_results(score, datasets, algorithms, repeats=10, folds=5):
-    """Results in which every metric of a fit is score(dataset, algorithm).
+def invented_results(datasets, algorithms, repeats=10, folds=5, **scores):
+    """Results in which each named column of a fit is its score(dataset, algorithm).
 
-    A key such as pima[noise=0.2] is a variant.
+    The other columns are NaN. A key such as pima[noise=0.2] is a variant, and a dataset with the
+    name of one of the paper's has its content.
     """
 
     def entry(key):
@@ -96,21 +98,30 @@ def invented_results(score, datasets, algorithms, repeats=10, folds=5):
         return {"key": key, "title": key, "base": base, "family": base, "settings": settings}
 
     fits = pd.DataFrame(product(datasets, algorithms, range(repeats), range(folds)), columns=FIT)
-    values = [score(*cell) for cell in zip(fits["dataset"], fits["algorithm"], strict=True)]
+    columns = dict.fromkeys([*METRICS, "fit_seconds", "rows_fitted"], np.nan)
+    for name, score in scores.items():
+        columns[name] = list(map(score, fits["dataset"], fits["algorithm"]))
+    checksums = {key: content.checksum for key, content in CONTENTS.items()}
     run = {
         "protocol": {"folds": folds, "repeats": repeats, "seed": 0},
         "metric": "f1",
+        "metrics": {name: metric.describe() for name, metric in METRICS.items()},
         "datasets": [
             entry(key)
+            | {
+                "checksum": checksums.get(key, "0"),
+                "mirrored": False,
+                "test_to_train": 1 / (folds - 1),
+            }
             | {"status": "", "grouped": False, "classes": ["no", "yes"]}
             | {"counts": [entry(key)["settings"].get("rows", 1000) - 10, 10]}
             for key in datasets
         ],
         "algorithms": [entry(key) | {"numbers": entry(key)["settings"]} for key in algorithms],
     }
-    timings = fits.assign(fit_seconds=values, rows_fitted=values)
+    fits = fits.assign(**columns)
     empty = [pd.DataFrame(columns=COLUMNS[name]) for name in ("messages", "confusion", "curves")]
-    return Results(run, fits.assign(**dict.fromkeys(METRICS, values)), timings, *empty)
+    return Results(run, fits[[*FIT, *METRICS]], fits.drop(columns=list(METRICS)), *empty)
 
 
 # A user's method that logs each fit. The environment tells it when to misbehave.

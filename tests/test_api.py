@@ -17,7 +17,7 @@ from uscboost.api import compare
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.backends import LocalBackend
 from uscboost.bench.runner import run_study
-from uscboost.bench.splits import Protocol
+from uscboost.bench.splits import CrossValidation
 from uscboost.bench.study import Study
 from uscboost.data.dataset import Dataset
 from uscboost.errors import InputError
@@ -97,17 +97,30 @@ def test_a_group_is_never_split(spy):
 
 def test_a_grid_sees_training_folds_only(spy):
     dataset = Dataset("data", "data", pd.DataFrame({"row": np.arange(100.0)}), Y, (0, 1))
-    study = Study([dataset], [Algorithm("spy", "spy", spy, {"depth": [1, 2]})], Protocol(2, 1))
+    study = Study(
+        [dataset], [Algorithm("spy", "spy", spy, {"depth": [1, 2]})], CrossValidation(2, 1)
+    )
     run_study(study, LocalBackend(1))
-    halves = [set(np.flatnonzero(study.fold_of(0, 0) == fold).tolist()) for fold in range(2)]
+    halves = [set(study.split(0, 0, fold).test.tolist()) for fold in range(2)]
     tuning = [trained | tested for trained, tested in spy.log if trained not in halves]
     assert tuning == [halves[1]] * 6 + [halves[0]] * 6  # 2 depths, 3 inner folds
+
+
+def test_a_grids_inner_folds_keep_groups_whole(spy):
+    patient = np.arange(100) // 4
+    dataset = Dataset("data", "data", pd.DataFrame({"patient": patient}), Y, (0, 1), patient)
+    tuned = Algorithm("spy", "spy", spy, {"depth": [1, 2]})
+    run_study(Study([dataset], [tuned], CrossValidation(2, 1)), LocalBackend(1))
+    assert len(spy.log) == 2 * (6 + 1)
+    assert all(not trained & tested for trained, tested in spy.log)
 
 
 def test_a_refitted_models_scores_follow_its_classes_when_the_minority_sorts_first():
     frame = pd.DataFrame(X, columns=list("abc"))
     dataset = Dataset("data", "data", frame, Y, ("ok", "bad"))
-    model = refit(Study([dataset], [Algorithm("m", "m", LogisticRegression())], Protocol()), "m")
+    model = refit(
+        Study([dataset], [Algorithm("m", "m", LogisticRegression())], CrossValidation()), "m"
+    )
     predicted = model.predict(frame)
     assert model.classes_.tolist() == ["bad", "ok"]
     assert ((predicted == "bad") == Y).mean() > 0.85

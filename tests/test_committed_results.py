@@ -1,9 +1,13 @@
-"""`make verify` ties results/paper to the code. These tie it to an independent run."""
+"""Tie results/paper to an independent run, and to the code. `make verify` fits all of it again."""
 
 from pathlib import Path
 
 import pandas as pd
 import pytest
+
+from helpers import run_here
+from uscboost.bench.builder import build_study
+from uscboost.cli.compose import Composer, to_values
 
 PAPER = Path(__file__).resolve().parent.parent / "results/paper"
 
@@ -31,3 +35,9 @@ def test_table_3_agrees_with_the_pilot(dataset):
     ours = means.loc[dataset].loc[["adaboost", "adacost", "uscboost"]].to_numpy().ravel()
     allowed = 0.07 if dataset in ("glass_7", "ecoli_5") else 0.04  # they have few minority rows
     assert ours.tolist() == pytest.approx(PILOT[dataset], abs=allowed)
+
+
+def test_the_code_gives_the_first_repeat_of_every_cell():
+    fresh = run_here(build_study(to_values(Composer().compose(["cv.repeats=1"])))).folds
+    stored = pd.read_csv(PAPER / "folds.csv").query("repeat == 0").reset_index(drop=True)
+    pd.testing.assert_frame_equal(fresh[list(stored)], stored, check_dtype=False)

@@ -1,4 +1,4 @@
-"""Follow the two walk-throughs as a reader would."""
+"""Follow the manual's walk-throughs as a reader would."""
 
 import re
 import shlex
@@ -8,10 +8,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from uscboost.bench import metrics
 from uscboost.cli.main import main
 
 ROOT = Path(__file__).parent.parent
-BLOCK = re.compile(r"(?:as `([^`\n]+)`:\n\n)?```(\w+)\n(.*?)```", re.S)
+BLOCK = re.compile(r"(?:as\s`([^`\n]+)`:\n\n)?```(\w+)\n(.*?)```", re.S)
 
 
 @pytest.fixture
@@ -31,6 +32,8 @@ def follow(tmp_path, monkeypatch, capsys):
                 program, *arguments = shlex.split(text)
                 assert program == "uscboost"
                 assert main([*arguments, "n_jobs=1", "cache=null"]) == 0
+            elif text.startswith('"'):  # an entry of a table in the source
+                names["entry"] = eval(f"{{{text}}}", vars(metrics))
             elif language == "python":
                 exec(text, names)
             else:
@@ -56,3 +59,29 @@ def test_your_method(follow):
     assert folds.loc["shrunk", "tuned"].isin(["shrinkage=0.01", "shrinkage=0.5"]).all()
     assert folds.loc["smote_logistic", "gmean"].mean() > 0.8
     assert "Shrunk LDA" in Path("study/report.html").read_text("utf-8")
+    fits = pd.read_csv("recall/folds.csv")
+    f2 = 5 * fits["tp"] / (5 * fits["tp"] + 4 * fits["fn"] + fits["fp"])
+    assert fits["f2"].tolist() == pytest.approx(f2.tolist())
+    assert "leads on f2" in Path("recall/report.html").read_text("utf-8")
+
+
+def test_api(follow):
+    assert follow("api.md")["result"].leaderboard["mcc"].min() > 0.4
+
+
+def test_development(follow, monkeypatch, capsys):
+    entry = follow("development.md")["entry"]
+    fits = pd.read_csv("misses/folds.csv")
+    assert set(fits[["tp", "fp", "fn", "tn"]].sum(axis=1)) == {111}  # a third of 336
+    missed = fits.groupby("algorithm")["fn"].sum()
+    assert f"| uscboost | {missed['uscboost']} |" in Path("misses/missed.md").read_text("utf-8")
+    assert main(["report", "misses"]) == 2
+    assert main(["report", "misses", "--config-dir", "mine"]) == 0
+    assert f"{missed.idxmin()} misses the fewest rows." in capsys.readouterr().out
+
+    monkeypatch.setitem(metrics.METRICS, "errors", entry["errors"])
+    arguments = "run datasets=[ecoli_5] cv.repeats=1 metric=errors n_jobs=1 cache=null out=errors"
+    assert main(arguments.split()) == 0
+    board = pd.read_csv("errors/leaderboard.csv")
+    assert board["errors"].is_monotonic_increasing
+    assert board["errors"].tolist() == pytest.approx(list(67.2 * (1 - board["accuracy"])), rel=0.02)

@@ -9,3 +9,4 @@ defaults:
   - override /cv: single
 
 experiment: field
+sections: [field]

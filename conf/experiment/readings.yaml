@@ -7,6 +7,9 @@ defaults:
   - override /algorithms: [adaboost, adacost, rusboost, rusboost_cart, uscboost]
 
 experiment: readings
+sections: [readings]
+claims: [C1, C2, C3, C4, C5, C6]
+scores: false
 sweep:
   uscboost:
     selection: [heaviest, proportional]

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from uscboost.api import Comparison as Comparison
     from uscboost.api import compare as compare
     from uscboost.ensemble.adaboost import AdaBoostClassifier as AdaBoostClassifier
     from uscboost.ensemble.adacost import AdaCostClassifier as AdaCostClassifier
@@ -39,6 +40,7 @@ _HOMES = {
     "RobustUSCBoostClassifier": "ensemble.robust",
     "RUSBoostClassifier": "ensemble.rusboost",
     "USCBoostClassifier": "ensemble.uscboost",
+    "Comparison": "api",
     "compare": "api",
 }
 __all__ = list(_HOMES)

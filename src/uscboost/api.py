@@ -1,38 +1,27 @@
 """`uscboost.compare`: the comparison as a Python call."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
-from sklearn.base import clone
 
-import uscboost
 from uscboost.analysis.standing import leaderboard, standing
-from uscboost.bench.algorithm import Algorithm
+from uscboost.bench import registry
 from uscboost.bench.backends import LocalBackend
+from uscboost.bench.builder import build_study, suitable_repeats
 from uscboost.bench.runner import run_study
-from uscboost.bench.splits import Protocol
-from uscboost.bench.study import Study
-from uscboost.data.dataset import Dataset, find_label
+from uscboost.data.dataset import Dataset
 from uscboost.data.header import RawTable, column_names
 from uscboost.data.limits import check_shape
 from uscboost.data.prepare import prepare, summarised
 from uscboost.data.spec import OWN_KEY, DatasetSpec
-from uscboost.errors import InputError, unknown
-from uscboost.rules import THREADS
+from uscboost.errors import InputError
 
 _PAPERS = ("adaboost", "adacost", "rusboost", "uscboost")
-# Seeds come from the key, so it must be the config's. The rest are the class's name in lower case.
-_KEYS = {
-    "HardSMOTEBoost": "hard_smoteboost",
-    "MarginEnsemble": "margin_ensemble",
-    "RobustUSCBoost": "robust_uscboost",
-    "SelfPacedEnsemble": "self_paced",
-}
 _IN_PYTHON = (
     "In Python, keep= stands for --keep and groups= for --group. For any other flag change X or y: "
     "a column of dtype category is taken as it is."
@@ -41,13 +30,36 @@ _IN_PYTHON = (
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    leader: str | None  # None if every algorithm had a fit that failed
-    alike: list[str]  # the algorithms that cannot be told from the leader
-    leaderboard: pd.DataFrame  # means, best first
-    folds: pd.DataFrame  # a row for each fit, as in folds.csv
+    """What `compare` measured.
+
+    Attributes
+    ----------
+    leader : str or None
+        The best algorithm on the metric. None if every algorithm had a fit that failed.
+    alike : list of str
+        The algorithms that do not differ significantly from the leader.
+    leaderboard : DataFrame
+        Each algorithm's means over the folds, and its pooled F1 and G-mean, best first.
+    folds : DataFrame
+        A row for each fit, as in `folds.csv`.
+    confusion : DataFrame
+        Test rows by true and predicted class, summed over each algorithm's fits.
+    messages : DataFrame
+        The errors and warnings of fits.
+    notes : tuple of str
+        What was understood of the data.
+    scores : DataFrame
+        The score of each test row in each fit, as in `scores.parquet`.
+    """
+
+    leader: str | None
+    alike: list[str]
+    leaderboard: pd.DataFrame
+    folds: pd.DataFrame
     confusion: pd.DataFrame
-    messages: pd.DataFrame  # the errors and warnings of fits
-    notes: tuple[str, ...]  # what was understood of the data
+    messages: pd.DataFrame
+    notes: tuple[str, ...]
+    scores: pd.DataFrame
 
 
 def compare(
@@ -58,42 +70,82 @@ def compare(
     positive: Any = None,
     groups: Any = None,
     keep: Sequence[str] = (),
-    metric: str = "f1",
+    metric: Any = "f1",
+    scorers: Mapping[str, Any] | None = None,
     folds: int = 5,
     repeats: int | None = None,
     seed: int = 0,
     n_jobs: int = 1,
 ) -> Comparison:
-    """Cross-validate classifiers on one table, with the folds of `uscboost compare`.
+    """Cross-validate classifiers on one table, as `uscboost compare` does.
+
+    Nothing is written, and whatever is dropped from the table or merged in it is a warning.
 
     Parameters
     ----------
-    X, y : a DataFrame or 2-d array, and a label for each row, matched by position.
-    algorithms : names of our methods and scikit-learn classifiers, or a mapping from your own
+    X : DataFrame or array-like of shape (n_samples, n_features)
+        The features. Text and category columns are nominal, and values may be missing.
+    y : array-like of shape (n_samples,)
+        The labels, matched to the rows by position.
+    algorithms : list or dict, default=("adaboost", "adacost", "rusboost", "uscboost")
+        Names that `uscboost list` shows and scikit-learn classifiers, or a dict from your own
         names to either.
-    positive : the label, or list of labels, of the positive class. By default the smaller of two
-        classes; more than two are all evaluated.
-    groups : a value for each row. Rows with the same one stay in one fold.
-    keep : columns to use although they look like identifiers, dates or free text.
-    metric : the one that names the leader.
-    folds, repeats, seed : the protocol. `repeats` defaults to what suits the number of rows.
-    n_jobs : worker processes; -1 for all cores.
+    positive : label or list of labels, default=None
+        The positive class. None means the smaller of two classes; more than two are all evaluated.
+    groups : array-like of shape (n_samples,), default=None
+        Rows with the same value stay in one fold.
+    keep : list of str, default=()
+        Columns to use although they look like identifiers, dates or free text.
+    metric : str or callable, default="f1"
+        What names the leader: one of our metrics, a key of `scorers`, or a scikit-learn scorer or
+        its name. A callable's column is called "score".
+    scorers : dict, default=None
+        More columns to measure, each with a scikit-learn scorer or its name.
+    folds : int, default=5
+        The number of shuffled, stratified folds.
+    repeats : int, default=None
+        How often to draw the folds. None means 10 times up to 5,000 rows, 3 times up to 50,000,
+        and once above that.
+    seed : int, default=0
+        Decides the folds, and each `random_state` that is None.
+    n_jobs : int, default=1
+        Worker processes; -1 for all cores.
+
+    Returns
+    -------
+    Comparison
+        The leader, the leaderboard and every fit's measurements.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> from sklearn.dummy import DummyClassifier
+    >>> X, y = make_classification(300, weights=[0.9], random_state=0)
+    >>> compare(X, y, ["uscboost", DummyClassifier()], repeats=1).leader
+    'uscboost'
     """
-    if not THREADS.accepts(n_jobs):
-        raise InputError(f"n_jobs must be {THREADS.wanted}, not {n_jobs!r}.")
-    entries = list(_algorithms(algorithms))
+    backend, chosen = LocalBackend(n_jobs), _entries(algorithms)
     dataset = _dataset(X, y, groups, positive, keep)
     for note in dataset.notes:
         warnings.warn(f"{note} {_IN_PYTHON}" if "--" in note else note, stacklevel=2)
-    protocol = Protocol(folds, suitable_repeats(dataset) if repeats is None else repeats, seed)
-    entries = [replace(e, estimator=_renumbered(e, dataset.classes)) for e in entries]
-    study = Study([summarised(dataset)], entries, protocol, metric)
-    study.check()
-    results = run_study(study, LocalBackend(n_jobs or 1))
+    if callable(metric):
+        metric, scorers = "score", {**(scorers or {}), "score": metric}
+    config = {
+        "algorithms": chosen,
+        "cv": {
+            "folds": folds,
+            "repeats": suitable_repeats(dataset) if repeats is None else repeats,
+        },
+        "seed": seed,
+        "metric": metric,
+        "scorers": scorers,
+    }
+    study = build_study(config, [summarised(dataset)])
+    results = run_study(study, backend)
     if len(failed := results.failures):
         first = f"{failed['algorithm'].iloc[0]}: {failed['message'].iloc[0]}"
         warnings.warn(f"{len(failed)} fits failed; see .messages. {first}", stacklevel=2)
-    state = standing(results, metric)
+    state = standing(results, study.metric)
     return Comparison(
         state.leader if state else None,
         state.alike if state else [],
@@ -102,13 +154,8 @@ def compare(
         results.confusion,
         results.messages,
         study.datasets[0].notes,
+        results.row_scores.frame() if results.row_scores else pd.DataFrame(),
     )
-
-
-def suitable_repeats(dataset: Dataset) -> int:
-    """Small tables need repeats to steady their means, and large ones cannot afford them."""
-    rows = len(dataset.labels)
-    return 10 if rows <= 5_000 else 3 if rows <= 50_000 else 1
 
 
 def _dataset(X: Any, y: Any, groups: Any, positive: Any, keep: Any) -> Dataset:
@@ -125,62 +172,36 @@ def _dataset(X: Any, y: Any, groups: Any, positive: Any, keep: Any) -> Dataset:
                 f"shape is {np.shape(values)}."
             )
         frame[name] = pd.DataFrame(values).iloc[:, 0].array
-    spec = DatasetSpec(target=target, positive=positive, group=group * (group in frame), keep=keep)
+    group = "" if groups is None else group
+    spec = DatasetSpec(target=target, positive=positive, group=group, keep=keep)
     try:
-        return prepare(OWN_KEY, RawTable(frame), spec)
+        return prepare(OWN_KEY, RawTable(frame, given=X.tocsr() if issparse(X) else X), spec)
     except InputError as error:
         if "--" in str(error):
             error.add_note(_IN_PYTHON)
         raise
 
 
-def _algorithms(given: Any) -> Iterator[Algorithm]:
+def _entries(given: Any) -> dict[str, dict[str, Any]]:
+    """The algorithms as a config holds them."""
     if isinstance(given, Mapping):
-        named = [(str(name), _method(item)[1]) for name, item in given.items()]
+        named = [(str(name), _entry(item)[1] | {"title": name}) for name, item in given.items()]
     else:
         single = isinstance(given, str) or hasattr(given, "fit")
-        named = [_method(item) for item in ([given] if single else given)]
+        named = [_entry(item) for item in ([given] if single else given)]
     keys = [key for key, _ in named]
-    for key, estimator in named:
+    for key in keys:
         if keys.count(key) > 1:
             raise InputError(f"Two algorithms are called '{key}'. Name them in a dict.")
-        yield Algorithm(key, key, estimator)
+    return dict(named)
 
 
-def _renumbered(algorithm: Algorithm, classes: Sequence[Any]) -> Any:
-    """Estimators are fitted on class numbers, so arguments that name labels must follow."""
-
-    def number(label: Any) -> int:
-        try:
-            return find_label(label, list(classes))
-        except InputError as error:
-            error.add_note(f"It is in the pos_label or class_weight of '{algorithm.key}'.")
-            raise
-
-    if not hasattr(algorithm.estimator, "get_params"):  # refused later, with the other checks
-        return algorithm.estimator
-    changes: dict[str, Any] = {}
-    for name, value in algorithm.estimator.get_params().items():
-        if name.endswith("pos_label") and value is not None:
-            changes[name] = number(value)
-        elif name.endswith("class_weight") and isinstance(value, Mapping):
-            changes[name] = {number(label): weight for label, weight in value.items()}
-    return clone(algorithm.estimator).set_params(**changes)
-
-
-def _method(item: Any) -> tuple[str, Any]:
-    """The key and the estimator."""
+def _entry(item: Any) -> tuple[str, dict[str, Any]]:
     if isinstance(item, type):
         raise InputError(f"Pass an estimator and not its class: {item.__name__}().")
-    if not isinstance(item, str):
-        return _key(type(item).__name__), item
-    ours = {_key(name): name for name in uscboost.__all__ if name.endswith("Classifier")}
-    for key, name in ours.items():
-        if item.lower() in (key, name.lower(), name.lower().removesuffix("classifier")):
-            return key, getattr(uscboost, name)()
-    raise unknown("algorithm", item, ours)
-
-
-def _key(class_name: str) -> str:
-    stem = class_name.removesuffix("Classifier") or class_name
-    return _KEYS.get(stem, stem.lower())
+    if isinstance(item, str):
+        return registry.method(item)
+    # Seeds come from the key, so one of our classes gets that of its config.
+    name = type(item).__name__
+    key = registry.key_of_class(name) or (name.removesuffix("Classifier") or name).lower()
+    return key, {"_object_": item}

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 
 class InputError(ValueError):
-    """The user's config, arguments or data cannot be used. The message names the mend."""
+    """The user's config, arguments or data cannot be used. The message names the fix."""
 
 
 class RunStoppedError(RuntimeError):

@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from uscboost.arrays import Array
-from uscboost.data.encoding import EncodedTable, Schema, as_float32
+from uscboost.data.encoding import EncodedTable, Schema, as_floats
 from uscboost.rules import Rule
 
 
@@ -30,6 +30,11 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._is_fitted
+
+    @property
+    def _dtype(self) -> Any:
+        """In which the rows are held. Our trees take float32, as scikit-learn's do."""
+        return np.float32
 
     def _check_arguments(self) -> None:
         for name, rule in self._rules.items():
@@ -63,6 +68,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     def _read_table(self, X: Any, learn: bool = False) -> EncodedTable:
         if not learn and not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        dtype = self._dtype if learn else self._schema.dtype
         if isinstance(X, EncodedTable) or (type(X) is np.ndarray and _is_plain(X)):
             # On small data scikit-learn's checks would cost as much as the fit.
             named = hasattr(self, "feature_names_in_")
@@ -75,14 +81,16 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
         elif not learn and self._schema.nominal:
             X = validate_data(self, X, reset=False, dtype=object, ensure_all_finite=False)
         else:
-            X = validate_data(self, X, reset=learn, dtype=np.float32, ensure_all_finite="allow-nan")
+            X = validate_data(self, X, reset=learn, dtype=dtype, ensure_all_finite="allow-nan")
+        if isinstance(X, EncodedTable):
+            X = X.astype(dtype)
         if learn:
-            self._schema: Schema = _schema_of(X)
+            self._schema: Schema = _schema_of(X, dtype)
         if isinstance(X, EncodedTable):
             return X
         if isinstance(X, pd.DataFrame) or self._schema.nominal:
             return self._schema.encode(pd.DataFrame(X))
-        return EncodedTable(as_float32(X), self._schema)
+        return EncodedTable(as_floats(X, dtype), self._schema)
 
 
 def generator(random_state: Any) -> np.random.Generator:
@@ -96,10 +104,12 @@ def _is_plain(X: Array) -> bool:
     return X.ndim == 2 and X.size > 0 and X.dtype.kind in "biuf"
 
 
-def _schema_of(X: Any) -> Schema:
+def _schema_of(X: Any, dtype: Any) -> Schema:
     if isinstance(X, EncodedTable):
         return X.schema
-    return Schema.learn(X) if isinstance(X, pd.DataFrame) else Schema(X.shape[1])
+    if isinstance(X, pd.DataFrame):
+        return Schema.learn(X, dtype=dtype)
+    return Schema(X.shape[1], dtype=dtype)
 
 
 def _number_classes(y: Any) -> tuple[Array, Array]:

@@ -19,13 +19,15 @@ from uscboost.bench.study import Study
 from uscboost.data.cells import Notation, categories_of, loose, recoded
 from uscboost.data.columns import as_numbers
 from uscboost.data.dataset import find_name
-from uscboost.data.encoder import Encoder
+from uscboost.data.encoder import Encoder, Form
 from uscboost.data.header import column_names
 from uscboost.errors import InputError
 
 
 class RawColumns(TransformerMixin, BaseEstimator):
     """Picks the training columns by name, and reads their cells as the training file's were."""
+
+    texts_: Sequence[str] = ()  # for a model that does its own encoding
 
     def __init__(self, notation: Notation) -> None:
         self.notation = notation
@@ -35,6 +37,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
             name: categories_of(column) if column.dtype == "category" else None
             for name, column in X.items()
         }
+        self.texts_ = [name for name, dtype in X.dtypes.items() if dtype == "str"]
         return self
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
@@ -45,11 +48,12 @@ class RawColumns(TransformerMixin, BaseEstimator):
         columns = {}
         for name, known in self.categories_.items():
             column = frame[name if name in frame else names[find_name("column", name, names)]]
-            columns[name] = (
-                as_numbers(column, self.notation)
-                if known is None
-                else _respelled(self.notation.texts(column), known)
-            )
+            if name in self.texts_:
+                columns[name] = self.notation.texts(column).astype("str")
+            elif known is None:
+                columns[name] = as_numbers(column, self.notation)
+            else:
+                columns[name] = _respelled(self.notation.texts(column), known)
         return pd.DataFrame(columns)
 
 
@@ -88,15 +92,20 @@ class OwnLabels(ClassifierMixin, BaseEstimator):
 def refit(study: Study, algorithm_key: str) -> Pipeline:
     """One algorithm, fitted on all the rows of the study's first dataset."""
     dataset = study.datasets[0]
-    index = [algorithm.key for algorithm in study.algorithms].index(algorithm_key)
-    seed = derive_seed(study.protocol.seed, dataset.base, algorithm_key, "all rows")
-    model = unfitted_model(study, index, seed, dataset.labels, dataset.groups)
-    steps = [
-        ("columns", RawColumns(dataset.notation)),
-        ("encoder", Encoder(study.algorithms[index].form)),
-        ("classifier", OwnLabels(model, dataset.classes)),
-    ]
-    return Pipeline(steps).fit(dataset.features, np.asarray(dataset.classes)[dataset.labels])
+    algorithm = next(entry for entry in study.algorithms if entry.key == algorithm_key)
+    seed = derive_seed(study.cv.seed, dataset.base, algorithm_key, "all rows")
+    model = unfitted_model(study, algorithm, dataset, seed, dataset.labels, dataset.groups)
+
+    def fit(form: Form) -> Pipeline:
+        steps = [
+            ("columns", RawColumns(dataset.notation)),
+            ("encoder", Encoder(form)),
+            ("classifier", OwnLabels(model, dataset.classes)),
+        ]
+        table = dataset.as_given if form == "given" else dataset.features
+        return Pipeline(steps).fit(table, np.asarray(dataset.classes)[dataset.labels])
+
+    return algorithm.in_its_form(fit)
 
 
 def check_model_path(file: Path, data_file: Path | None) -> None:

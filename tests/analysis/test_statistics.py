@@ -7,21 +7,21 @@ from scipy import stats
 from uscboost import CARTClassifier
 from uscboost.analysis.scores import mean_ranks
 from uscboost.analysis.statistics import Across, across, corrected_t, joinable, pairs_within
-from uscboost.bench.splits import split
+from uscboost.bench.splits import stratified
 
 
 def test_the_corrected_t_test_on_paper():
     # Mean 3 and variance 5/2, so the squared error is (1/5 + 1/4) · 5/2 = 9/8 and t = √8.
     # With 4 degrees of freedom, tables give 2.776 as the critical value, and
     # p = 1 − x(3 − x²)/2 for x = t/√(t² + 4).
-    result, x = corrected_t(np.array([1.0, 2, 3, 4, 5]), folds=5), np.sqrt(8 / 12)
+    result, x = corrected_t(np.array([1.0, 2, 3, 4, 5]), 1 / 4), np.sqrt(8 / 12)
     margin = 2.776 * np.sqrt(9 / 8)
     assert result == pytest.approx((3, 3 - margin, 3 + margin, 1 - x * (3 - x**2) / 2), abs=1e-3)
 
 
 def test_identical_and_constant_differences():
-    assert corrected_t(np.zeros(5), 5) == (0, 0, 0, 1)
-    assert corrected_t(np.full(5, 0.1), 5) == (0.1, 0.1, 0.1, 0)
+    assert corrected_t(np.zeros(5), 1 / 4) == (0, 0, 0, 1)
+    assert corrected_t(np.full(5, 0.1), 1 / 4) == (0.1, 0.1, 0.1, 0)
 
 
 def test_wilcoxon_and_holm_equal_scikit_posthocs():
@@ -79,7 +79,7 @@ def nearest_mean(X, y, new, seed):
 def false_alarms(learner, repeats, own_features):
     """How often, in 200 datasets, the corrected test and the plain one call equals different."""
     rng, y = np.random.default_rng(0), np.arange(120) % 3 == 0
-    splits = [pair for repeat in range(repeats) for pair in split(y, None, 5, repeat)]
+    splits = [pair for repeat in range(repeats) for pair in stratified(y, None, 5, repeat)]
     alarms = []
     for _ in range(200):
         X = rng.normal(y[:, None], 1, (120, 2))
@@ -88,7 +88,7 @@ def false_alarms(learner, repeats, own_features):
             [(learner(x[a], y[a], x[b], rng) == y[b]).mean() for x in views] for a, b in splits
         )
         plain = stats.ttest_rel(fits[0], fits[1]).pvalue
-        alarms.append([pairs_within(fits, 5)["p_holm"].iloc[0] <= 0.05, plain <= 0.05])
+        alarms.append([pairs_within(fits, 1 / 4)["p_holm"].iloc[0] <= 0.05, plain <= 0.05])
     return np.mean(alarms, axis=0)
 
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import get_scorer
+from sklearn.model_selection import StratifiedKFold
 
 from helpers import run_here, toy_dataset, toy_study
 from uscboost import AdaBoostClassifier, CARTClassifier, USCBoostClassifier
 from uscboost.bench import fingerprint
-from uscboost.bench.splits import Protocol
+from uscboost.bench.splits import CrossValidation
 
 
 def refitted(study, cache):
@@ -29,6 +31,7 @@ def test_a_second_run_fits_nothing_and_gives_the_same(tmp_path):
     assert second.timings["cached"].all()
     for frame in ("folds", "curves", "confusion"):
         assert getattr(first, frame).to_csv() == getattr(second, frame).to_csv()
+    assert first.row_scores.frame().equals(second.row_scores.frame())
     (file,) = tmp_path.iterdir()
     assert len([json.loads(line[9:]) for line in file.read_text().split("\n") if line]) == 6
 
@@ -39,6 +42,14 @@ def test_one_more_algorithm_or_repeat_costs_only_its_own_fits(tmp_path):
     assert refitted(larger, tmp_path) == {("toy", "ada"): 9, ("toy", "usc"): 3}
 
 
+def test_a_fit_that_kept_no_scores_serves_only_a_run_that_wants_none(tmp_path):
+    without = replace(toy_study(), keep_scores=False)
+    assert run_here(without, tmp_path).row_scores is None
+    assert refitted(without, tmp_path) == {}
+    assert refitted(toy_study(), tmp_path) == {("toy", "usc"): 6}
+    assert len(run_here(toy_study(), tmp_path).row_scores.frame()) == 2 * 60
+
+
 def test_one_changed_value_recomputes_only_its_dataset(tmp_path):
     run_here(toy_study([toy_dataset("a"), toy_dataset("b")]), tmp_path)
     changed = toy_dataset("b")
@@ -46,7 +57,20 @@ def test_one_changed_value_recomputes_only_its_dataset(tmp_path):
     assert refitted(toy_study([toy_dataset("a"), changed]), tmp_path) == {("b", "usc"): 6}
 
 
-@pytest.mark.parametrize("change", ["nested argument", "seed", "folds", "label", "version"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        "nested argument",
+        "seed",
+        "folds",
+        "label",
+        "class name",
+        "noise",
+        "splitter",
+        "scorer",
+        "version",
+    ],
+)
 def test_whatever_decides_a_result_is_in_its_key(change, tmp_path, monkeypatch):
     study = toy_study(usc=USCBoostClassifier(CARTClassifier(2)))
     run_here(study, tmp_path)
@@ -54,10 +78,20 @@ def test_whatever_decides_a_result_is_in_its_key(change, tmp_path, monkeypatch):
         study = toy_study(usc=USCBoostClassifier(CARTClassifier(3)))
     elif change == "label":
         study = replace(study, datasets=[replace(toy_dataset(), labels=toy_dataset().labels[::-1])])
+    elif change == "class name":  # which a class_weight may name
+        study = replace(study, datasets=[replace(toy_dataset(), classes=("yes", "no"))])
+    elif change == "noise":
+        study = replace(study, datasets=[replace(toy_dataset(), settings={"noise": 0.2})])
+    elif change == "splitter":
+        study = replace(study, cv=CrossValidation(3, 2, splitter=StratifiedKFold(3)))
+    elif change == "scorer":
+        study = replace(study, scorers={"jaccard": get_scorer("jaccard")})
     elif change == "version":
         monkeypatch.setattr(fingerprint.metadata, "version", lambda name: "99")
     else:
-        study = replace(study, protocol=Protocol(3, 2, 1) if change == "seed" else Protocol(2, 3))
+        study = replace(
+            study, cv=CrossValidation(3, 2, 1) if change == "seed" else CrossValidation(2, 3)
+        )
     assert refitted(study, tmp_path) == {("toy", "usc"): 6}
 
 
@@ -91,7 +125,7 @@ def test_our_key_covers_the_kernels_and_not_the_other_methods():
     ("damage", "lost"),
     [
         (lambda content: content[:-9], 1),
-        (lambda content: content.replace(b"[0,1,[[", b"[0,1,[[1"), 1),
+        (lambda content: content.replace(b"[0,1,", b"[0,1,1"), 1),
         (lambda content: b"\xff\x00" * 50, 6),
     ],
 )

@@ -10,10 +10,9 @@ from uscboost.errors import InputError, RunStoppedError
 
 
 def test_without_an_address_a_local_cluster_gives_the_same_results():
-    assert (
-        run_study(toy_study(), DaskBackend(1)).folds.to_csv()
-        == run_here(toy_study()).folds.to_csv()
-    )
+    there, here = run_study(toy_study(), DaskBackend(1)), run_here(toy_study())
+    assert there.folds.to_csv() == here.folds.to_csv()
+    assert there.row_scores.frame().equals(here.row_scores.frame())
 
 
 def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):

@@ -5,7 +5,13 @@ from hypothesis import strategies as st
 from imblearn.metrics import geometric_mean_score, specificity_score
 from sklearn import metrics
 
-from uscboost.bench.metrics import RECALLS, confusion_matrix, count_metrics, score_metrics
+from uscboost.bench.metrics import (
+    METRICS,
+    RECALLS,
+    confusion_matrix,
+    count_metrics,
+    precision_curve,
+)
 
 
 @given(st.integers(0, 2**32), st.sampled_from([2, 2, 4]))
@@ -26,6 +32,7 @@ def test_metrics_equal_scikit_learns_and_imbalanced_learns(seed, k):
         "f1": f1,
         "gmean": geometric_mean_score(truth, predicted),
         "balanced_accuracy": metrics.balanced_accuracy_score(truth, predicted),
+        "mcc": metrics.matthews_corrcoef(truth, predicted),
     }
     ours = count_metrics(confusion_matrix(truth, predicted, k))
     assert {name: ours[name] for name in expected} == pytest.approx(expected)
@@ -37,11 +44,17 @@ def test_metrics_equal_scikit_learns_and_imbalanced_learns(seed, k):
         metrics.roc_auc_score(targets, scores),
         metrics.average_precision_score(targets, scores),
     )
-    assert score_metrics(truth, scores)[:2] == pytest.approx(theirs)
+    ours = [METRICS[name].compute(truth, scores) for name in ("roc_auc", "average_precision")]
+    assert ours == pytest.approx(theirs)
+
+    shares = rng.multinomial(4, np.ones(k) / k, len(truth)) / 4  # with some of 0 and 1
+    theirs = metrics.brier_score_loss(truth, shares), metrics.log_loss(truth, shares)
+    ours = [METRICS[name].compute(truth, shares) for name in ("brier", "log_loss")]
+    assert ours == pytest.approx(theirs)
 
 
 def test_the_curve_holds_the_precision_at_which_each_recall_is_first_reached():
-    curve = score_metrics(np.array([1, 0, 0, 1]), np.array([0.9, 0.8, 0.7, 0.6]))[2:]
+    curve = precision_curve(np.array([1, 0, 0, 1]), np.array([0.9, 0.8, 0.7, 0.6]))
     assert curve.tolist() == np.where(RECALLS <= 0.5, 1.0, 0.5).tolist()
 
 

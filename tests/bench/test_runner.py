@@ -12,8 +12,8 @@ from uscboost import AdaBoostClassifier, RUSBoostClassifier, USCBoostClassifier
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.backends import LocalBackend
 from uscboost.bench.runner import run_study
-from uscboost.bench.splits import Protocol
-from uscboost.bench.study import variants
+from uscboost.bench.splits import CrossValidation
+from uscboost.bench.variants import variants
 
 
 def spy(log):
@@ -56,7 +56,7 @@ def test_a_cell_does_not_depend_on_what_else_ran_or_on_the_workers():
 
 def test_the_seed_changes_the_results():
     study = toy_study()
-    other = replace(study, protocol=Protocol(3, 2, seed=1))
+    other = replace(study, cv=CrossValidation(3, 2, seed=1))
     assert run_here(study).folds.to_csv() != run_here(other).folds.to_csv()
 
 
@@ -79,14 +79,14 @@ def test_gaps_are_filled_from_the_training_rows_alone():
     run_here(study)
     assert len(log) == 3
     for fold, seen in enumerate(log):
-        training = dataset.features["row"][study.fold_of(0, 0) != fold]
+        training = dataset.features["row"][study.split(0, 0, fold).train]
         assert seen.tolist() == training.fillna(training.median()).tolist()
 
 
 @pytest.mark.parametrize(("share", "swapped"), [(0.1, 2), (0.3, 6)])
 def test_noise_swaps_training_labels_in_pairs_and_spares_the_test_fold(share, swapped):
     dataset, log = numbered_rows(), []
-    study = toy_study(list(variants(dataset, [0, share], [], Protocol())), spy=spy(log))
+    study = toy_study(list(variants(dataset, [0, share], [], CrossValidation())), spy=spy(log))
     folds = run_here(study).folds
     for (clean_X, clean), (noisy_X, noisy) in zip(log[:6], log[6:], strict=True):
         assert (clean_X == noisy_X).all()
@@ -96,7 +96,7 @@ def test_noise_swaps_training_labels_in_pairs_and_spares_the_test_fold(share, sw
 
 
 def test_a_smaller_copy_keeps_the_class_ratio():
-    whole, smaller = variants(toy_dataset(rows=200), [], [40, 500], Protocol())
+    whole, smaller = variants(toy_dataset(rows=200), [], [40, 500], CrossValidation())
     assert (whole.counts.tolist(), smaller.counts.tolist()) == ([150, 50], [30, 10])
 
 

@@ -7,6 +7,10 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 from uscboost.api import compare
 from uscboost.cli.main import main
@@ -129,3 +133,35 @@ def test_bad_input_is_refused_before_any_fit(tmp_path, monkeypatch, capsys, argu
     assert main(["compare", *arguments.split()]) == 2
     assert message in capsys.readouterr().err
     assert [file.name for file in tmp_path.iterdir()] == ["t.csv"]
+
+
+def test_a_config_and_a_call_agree_on_labels_columns_and_names(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = TABLE[["job", "hours"]].assign(id=range(120), rare=1 - RICH)
+    rows[["id", "job", "hours", "rare"]].to_csv("t.csv", index=False)
+    (tmp_path / "algorithms").mkdir()
+    (tmp_path / "algorithms/picky.yaml").write_text(
+        """picky:
+  _target_: sklearn.pipeline.make_pipeline
+  _args_:
+    - _target_: sklearn.compose.ColumnTransformer
+      transformers:
+        - [hours, passthrough, [2]]
+        - [job, {_target_: sklearn.preprocessing.OneHotEncoder, handle_unknown: ignore}, [job]]
+    - {_target_: sklearn.linear_model.LogisticRegression, class_weight: {0: 1000, 1: 1}}
+"""
+    )
+    forest = "algorithms=[picky,balanced_bagging] cv.repeats=1 metric=recall"
+    arguments = f"t.csv --target rare --out out --save-model m -cd . {forest}"
+    assert main(["compare", *arguments.split(), *QUICK]) == 0
+    columns = make_column_transformer(
+        ("passthrough", [2]), (OneHotEncoder(handle_unknown="ignore"), ["job"])
+    )
+    picky = make_pipeline(columns, LogisticRegression(class_weight={0: 1000, 1: 1}))
+    X, models = pd.read_csv("t.csv"), {"picky": picky, "balanced_bagging": "BalancedBagging"}
+    y = X.pop("rare")
+    with pytest.warns(UserWarning, match="identifier"):
+        called = compare(X, y, models, repeats=1)
+    pd.testing.assert_frame_equal(called.folds, pd.read_csv("out/folds.csv"), check_dtype=False)
+    pd.testing.assert_frame_equal(called.scores, pd.read_parquet("out/scores.parquet"))
+    assert joblib.load("m").predict(X).tolist() == picky.fit(X, y).predict(X).tolist()

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from helpers import write_method
-from uscboost.cli.catalogue import options
+from uscboost.bench.registry import options
 from uscboost.cli.compose import Composer, to_values
 from uscboost.cli.main import main
 from uscboost.cli.settings import read_settings
@@ -32,7 +32,7 @@ def finished(tmp_path_factory):
 
 def test_the_default_is_the_papers_protocol_ten_times():
     study = read_settings(to_values(Composer().compose([]))).study
-    assert (study.size, study.protocol.folds) == (2000, 5)
+    assert (study.size, study.cv.folds) == (2000, 5)
     models = [algorithm.estimator for algorithm in study.algorithms]
     assert {(model.n_estimators, model.estimator.max_depth) for model in models} == {(10, 5)}
     assert [type(model.estimator).__name__[:3] for model in models] == ["CAR", "CAR", "C45", "CAR"]
@@ -42,7 +42,7 @@ def test_the_folder_holds_what_the_docs_promise(finished):
     folds = pd.read_csv(finished / "folds.csv")
     assert ",".join(folds) == (
         "dataset,algorithm,repeat,fold,status,n_rounds,tp,fp,fn,tn,accuracy,precision,recall,"
-        "specificity,f1,gmean,balanced_accuracy,roc_auc,average_precision"
+        "specificity,f1,gmean,balanced_accuracy,roc_auc,average_precision,mcc,brier,log_loss"
     )
     assert folds.equals(folds.sort_values(list(folds)[:4]))
     table = pd.read_csv(finished / "table3.csv").query("metric == 'f1'")
@@ -90,7 +90,7 @@ def test_format_1_always_opens():
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        ("run.json", '{"format": 2}', "has format 2"),
+        ("run.json", '{"format": 3}', "has format 3"),
         ("run.json", "{", "run.json is damaged"),
         ("folds.csv", "dataset;algorithm\n", "has no column 'dataset'"),
         ("folds.csv", "", "folds.csv is damaged"),
@@ -171,6 +171,13 @@ def test_list_shows_the_choices(capsys):
         ("cv.repeats=0", "repeats must be a whole number"),
         ("max_depth=0", "max_depth must be"),
         ("metric=auc", "Unknown metric"),
+        ("+scorers.mine=f3", "Unknown scikit-learn scorer 'f3'"),
+        ("+scorers.tp=jaccard", "already have a column 'tp'"),
+        ("scores=some", "true or false"),
+        ("claims=[C10]", "Unknown claim"),
+        ("sections=[readigns]", "Did you mean 'readings'"),
+        ("sections=[absent.section]", "cannot be loaded"),
+        ("+cv.splitter=time", "must be a scikit-learn splitter"),
         ("noise=[2]", "Each value of noise"),
         ("n_jobs=0", "n_jobs must be"),
         ("datasets=[]", "at least one dataset"),

@@ -12,6 +12,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import uscboost
@@ -290,3 +291,18 @@ def test_a_grid_search_reaches_the_costs_and_the_tree_inside_a_pipeline():
 def test_a_bad_argument_is_named_with_its_choices(arguments, message):
     with pytest.raises(ValueError, match=message):
         USCBoostClassifier(**arguments).fit(ROWS, Y)
+
+
+def test_another_librarys_member_gets_weights_of_mean_1():
+    X, y = make_classification(400, weights=[0.9], class_sep=2, random_state=0)
+    alone = AdaBoostClassifier(SVC(), n_estimators=1).fit(X, y).estimators_[0]
+    np.testing.assert_allclose(alone.decision_function(X), SVC().fit(X, y).decision_function(X))
+    predicted = RUSBoostClassifier(SVC(), random_state=0).fit(X, y).predict(X)
+    assert min(predicted[y == 1].mean(), 1 - predicted[y == 0].mean()) > 0.8
+
+
+@pytest.mark.parametrize("wrap", [np.asarray, np.ndarray.tolist, pd.DataFrame])
+def test_another_librarys_member_gets_float64(wrap):
+    X = 1.7e9 + 10.0 * Y[:, None]  # one value in float32
+    model = AdaBoostClassifier(ensemble.HistGradientBoostingClassifier(min_samples_leaf=1))
+    assert model.fit(wrap(X), Y).predict(wrap(X)).tolist() == Y.tolist()

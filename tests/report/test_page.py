@@ -26,7 +26,7 @@ def folder(tmp_path_factory):
     datasets[1] = toy_dataset(NAMES[3], seed=1)
     models = CARTClassifier(1), AdaBoostClassifier(), USCBoostClassifier()
     study = toy_study(datasets, **dict(zip(NAMES, models, strict=False)))
-    return write_results(run_here(study), tmp_path_factory.mktemp("page"), None)[0]
+    return write_results(run_here(study), tmp_path_factory.mktemp("page"), None, {})[0]
 
 
 def test_names_stay_text_in_html(folder):
@@ -47,7 +47,7 @@ def test_names_stay_text_in_markdown(folder):
 
 def test_names_cannot_be_formulas_in_csv_and_come_back_unchanged(folder):
     for file in folder.glob("*.csv"):
-        cells = pd.read_csv(file, dtype=str, keep_default_na=False).to_numpy().ravel()
+        cells = pd.read_csv(file).select_dtypes("str").fillna("").to_numpy().ravel()
         assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
     folds = Results.read(folder).folds
     assert {*folds["algorithm"], *folds["dataset"]} >= set(NAMES)

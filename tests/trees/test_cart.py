@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.datasets import make_classification
@@ -57,7 +58,9 @@ def test_finds_the_best_split_as_scikit_learn_does(problem):
     ours = impurity(CARTClassifier(1, random_state=0).fit(*problem), *problem)
     theirs = impurity(DecisionTreeClassifier(max_depth=1, random_state=0).fit(*problem), *problem)
     assert ours == pytest.approx(best_impurity_by_brute_force(*problem), abs=1e-13)
-    assert ours == pytest.approx(theirs, abs=1e-12)
+    # With gaps, scikit-learn 1.8 can miss the best split.
+    if not (sklearn.__version__.startswith("1.8.") and np.isnan(problem[0]).any()):
+        assert ours == pytest.approx(theirs, abs=1e-12)
 
 
 @pytest.mark.parametrize("weighting", ["zeros", "tiny", "uneven"])

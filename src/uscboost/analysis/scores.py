@@ -1,7 +1,7 @@
 """One measure for every fit, and the means and ranks that tables show."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,7 @@ class Scores:
     datasets: pd.Index
     algorithms: pd.Index
     values: Array  # (datasets, algorithms, repeats, folds)
+    higher_is_better: bool = True
 
     @classmethod
     def of(cls, results: Results, column: str) -> "Scores":
@@ -33,7 +34,8 @@ class Scores:
             raise InputError("The results hold fits that run.json does not describe.")
         values = np.full([len(axis) for axis in axes], np.nan)
         values[tuple(places)] = frame[column].to_numpy(float, na_value=np.nan)
-        return cls(axes[0], axes[1], values)
+        entry = results.run["metrics"].get(column, {})
+        return cls(axes[0], axes[1], values, entry.get("higher_is_better", True))
 
     @classmethod
     def main(cls, results: Results, column: str) -> "Scores":
@@ -45,7 +47,15 @@ class Scores:
     def select(self, datasets: Iterable[str], algorithms: Iterable[str]) -> "Scores":
         rows = [self.datasets.get_loc(key) for key in datasets]
         columns = [self.algorithms.get_loc(key) for key in algorithms]
-        return Scores(self.datasets[rows], self.algorithms[columns], self.values[rows][:, columns])
+        values = self.values[rows][:, columns]
+        return Scores(self.datasets[rows], self.algorithms[columns], values, self.higher_is_better)
+
+    @cached_property
+    def merits(self) -> "Scores":
+        """A loss with its sign turned, so that ranks and tests may take higher as better."""
+        if self.higher_is_better:
+            return self
+        return replace(self, values=-self.values, higher_is_better=True)
 
     def complete(self) -> "Scores":
         """What can be ranked: a block without failures.

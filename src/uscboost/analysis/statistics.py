@@ -21,13 +21,13 @@ class Estimate(NamedTuple):
     p: float = float("nan")  # two-sided, against 0
 
 
-def corrected_t(differences: Array, folds: int, level: float = LEVEL) -> Estimate:
+def corrected_t(differences: Array, test_to_train: float, level: float = LEVEL) -> Estimate:
     """Nadeau and Bengio's test of per-fold differences.
 
     Training sets overlap, so the variance of the mean never falls below the variance of one fold
     times the ratio of test to training rows.
     """
-    return _t(differences, 1 / len(differences) + 1 / (folds - 1), level)
+    return _t(differences, 1 / len(differences) + test_to_train, level)
 
 
 def t_interval(values: Array) -> Estimate:
@@ -45,10 +45,12 @@ def _t(values: Array, variance_factor: float, level: float) -> Estimate:
     return Estimate(mean, mean - margin, mean + margin, p)
 
 
-def pairs_within(fits: pd.DataFrame, folds: int) -> pd.DataFrame:
+def pairs_within(fits: pd.DataFrame, test_to_train: float) -> pd.DataFrame:
     """Test every pair of columns (algorithms) on one dataset's rows (fits)."""
     values = dict(zip(fits, fits.to_numpy().T, strict=True))
-    rows = [(a, b, *corrected_t(values[a] - values[b], folds)) for a, b in combinations(fits, 2)]
+    rows = [
+        (a, b, *corrected_t(values[a] - values[b], test_to_train)) for a, b in combinations(fits, 2)
+    ]
     return _with_holm(pd.DataFrame(rows, columns=["a", "b", "difference", "low", "high", "p"]))
 
 

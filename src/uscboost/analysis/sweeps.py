@@ -1,32 +1,14 @@
-"""Find a run's variants: of sampling, of size and of noise."""
+"""Find a run's variants: of an algorithm, of size and of noise."""
 
 import pandas as pd
 
 from uscboost.bench.results import Results
-
-_SAMPLING = ["sampling_strategy", "minority_oversampling"]
 
 
 def settings_of(entries: pd.DataFrame, base: str) -> pd.DataFrame:
     """A row for an algorithm and for each of its variants, and a column for each swept argument."""
     family = entries.loc[entries["base"] == base, "settings"]
     return pd.DataFrame(family.tolist(), family.index, dtype=object)
-
-
-def sampling_settings(results: Results) -> pd.DataFrame:
-    """USCBoost's variants, if sampling and nothing else was swept."""
-    settings = settings_of(results.algorithms, "uscboost")
-    if settings.empty or not set(settings) <= set(_SAMPLING):
-        return pd.DataFrame(columns=_SAMPLING)
-    numbers = results.algorithms.loc[settings.index, "numbers"]
-    return pd.DataFrame(numbers.tolist(), settings.index, _SAMPLING, float)
-
-
-def remedies(results: Results) -> list[str]:
-    """The variants that keep more majority rows than minority rows, or oversample the minority."""
-    settings = sampling_settings(results)
-    more = (settings["sampling_strategy"] < 1) | (settings["minority_oversampling"] > 0)
-    return list(settings.index[more])
 
 
 def dataset_setting(results: Results, name: str) -> pd.Series:

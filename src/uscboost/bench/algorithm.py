@@ -1,23 +1,28 @@
 """An algorithm in a comparison, and the model that it becomes for one fit."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, product
+from itertools import product
 from math import isfinite
-from typing import Any
+from typing import Any, TypeVar
 
 from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import GridSearchCV, ParameterGrid
 from sklearn.utils import get_tags
 
-from uscboost.bench.metrics import scorer
-from uscboost.data.encoder import Form
-from uscboost.ensemble.base import VotingEnsemble
+from uscboost.bench.forms import form_of
+from uscboost.bench.labels import renumbered_arguments, renumbered_candidate
+from uscboost.bench.metrics import Metric
+from uscboost.data.dataset import Dataset
+from uscboost.data.encoder import OUR_FORMS, Form
 from uscboost.ensemble.one_vs_rest import OneVsRest
 from uscboost.errors import InputError, unknown
 from uscboost.estimator import TableClassifier
+
+Fitted = TypeVar("Fitted")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,14 +44,20 @@ class Algorithm:
 
     @cached_property
     def form(self) -> Form:
-        if self.raw_input:
-            return "raw"
-        values = [*self._arguments.values(), *chain(*self.grid.values())]
-        parts = [self.estimator, *(value for value in values if isinstance(value, BaseEstimator))]
-        # Each part is asked, since a pipeline's own tags speak of some of its steps only.
-        if not all(get_tags(part).input_tags.allow_nan for part in parts):
-            return "filled"
-        return "table" if _is_ours(self.estimator) else "matrix"
+        return "raw" if self.raw_input else form_of(self.estimator, self.grid)
+
+    def in_its_form(self, fit: Callable[[Form], Fitted]) -> Fitted:
+        """Call `fit` with the form of input that the estimator takes.
+
+        Only a fit can show that a user's own code picks columns by name.
+        """
+        try:
+            return fit(self.form)
+        except (AttributeError, LookupError, TypeError):  # what an array answers to a name
+            if self.form in ("matrix", "filled"):
+                with suppress(Exception):
+                    return fit("given")
+            raise
 
     def check(self) -> None:
         """Refuse, before any fit, what can be seen to be wrong."""
@@ -83,21 +94,35 @@ class Algorithm:
                     settings=settings,
                 )
 
-    def model(self, seed: int, n_classes: int, metric: str, inner_cv: Any) -> Any:
-        """An unfitted model. Where there is a grid, it tunes itself on `inner_cv`'s splits."""
-        arguments = dict.fromkeys(_unset(self._arguments, "random_state"), seed)
-        if n_classes == 2 and isinstance(self.estimator, VotingEnsemble):
-            arguments |= dict.fromkeys(_unset(self._arguments, "pos_label"), 1)
-        model, prefix = self._copy(arguments), ""
-        if n_classes > 2 and not getattr(get_tags(model).classifier_tags, "multi_class", True):
-            model, prefix = OneVsRest(model), "estimator__"
-        if not self.grid:
-            return model
-        grid = {
-            prefix + name: [_seeded(value, seed) for value in values]
-            for name, values in self.grid.items()
-        }
-        scoring = scorer(metric, n_classes)
+    def check_for(self, dataset: Dataset, metric: Metric) -> None:
+        """Refuse labels that the dataset lacks, and a metric that the estimator cannot serve."""
+        try:
+            renumbered_arguments(self._arguments, dataset.classes)
+            self._candidates(0, dataset.classes)
+        except InputError as error:
+            error.add_note(f"It is in an argument of '{self.key}', on {dataset.title}.")
+            raise
+        if metric.needs == "probabilities" and not hasattr(self.estimator, "predict_proba"):
+            raise InputError(
+                f"The {metric.title} needs probabilities, and '{self.key}' has no predict_proba. "
+                "Wrap it in CalibratedClassifierCV, or choose another metric."
+            )
+
+    def model(self, seed: int, classes: Sequence[Any]) -> Any:
+        """An unfitted model, to be fitted on places in `classes`."""
+        arguments = renumbered_arguments(self._arguments, classes)
+        arguments |= dict.fromkeys(_unset(self._arguments, "random_state"), seed)
+        if len(classes) == 2:
+            return self._copy(arguments | dict.fromkeys(_unset(self._arguments, "pos_label"), 1))
+        model = self._copy(arguments)
+        takes_many = getattr(get_tags(model).classifier_tags, "multi_class", True)
+        return model if takes_many else OneVsRest(model)
+
+    def search(self, seed: int, classes: Sequence[Any], scoring: Any, inner_cv: Any) -> Any:
+        """An unfitted model that tunes its grid on the splits of `inner_cv`."""
+        model = self.model(seed, classes)
+        prefix = "estimator__" if isinstance(model, OneVsRest) else ""
+        grid = {prefix + name: values for name, values in self._candidates(seed, classes).items()}
         return GridSearchCV(model, grid, scoring=scoring, cv=inner_cv, error_score="raise")
 
     def describe(self) -> dict[str, Any]:
@@ -112,12 +137,18 @@ class Algorithm:
             "numbers": {
                 k: v for k, v in self._arguments.items() if type(v) in (int, float) and isfinite(v)
             },
-            "model": " ".join(repr(self.estimator).split()) if self.form == "table" else "",
+            "model": " ".join(repr(self.estimator).split()) if self.form in OUR_FORMS else "",
         }
 
     @cached_property
     def _arguments(self) -> dict[str, Any]:
         return dict(self.estimator.get_params())
+
+    def _candidates(self, seed: int, classes: Sequence[Any]) -> dict[str, list[Any]]:
+        return {
+            name: [_seeded(renumbered_candidate(name, value, classes), seed) for value in values]
+            for name, values in self.grid.items()
+        }
 
     def _copy(self, arguments: Mapping[str, Any]) -> Any:
         if self.form != "table":
@@ -148,8 +179,3 @@ def _seeded(value: Any, seed: int) -> Any:
     return clone(value).set_params(
         **dict.fromkeys(_unset(value.get_params(), "random_state"), seed)
     )
-
-
-def _is_ours(estimator: Any) -> bool:
-    """A user's subclass may look at X itself, so it gets a plain matrix."""
-    return type(estimator).__module__.startswith("uscboost.")

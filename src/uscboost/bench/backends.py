@@ -14,7 +14,8 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from uscboost.bench import worker
 from uscboost.bench.study import Job, Study
-from uscboost.errors import RunStoppedError
+from uscboost.errors import InputError, RunStoppedError
+from uscboost.rules import THREADS
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,16 @@ class Backend(Protocol):
 class LocalBackend:
     """joblib's worker processes, or this process alone when `n_jobs` is 1."""
 
-    n_jobs: int = -1
+    n_jobs: int | None = -1
+
+    def __post_init__(self) -> None:
+        if not THREADS.accepts(self.n_jobs):
+            raise InputError(
+                f"n_jobs must be a number of workers, or -1 for all cores, not {self.n_jobs!r}."
+            )
 
     def start(self, study: Study) -> AbstractContextManager[Workers]:
-        count = effective_n_jobs(self.n_jobs)
+        count = effective_n_jobs(self.n_jobs or 1)
         return _this_process(study) if count == 1 else _processes(study, count)
 
 

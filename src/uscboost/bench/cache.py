@@ -8,9 +8,9 @@ without locks.
 
 import json
 import zlib
+from base64 import b64decode, b64encode
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import product
 from pathlib import Path
 
 from uscboost.bench.evaluate import Failure, Outcome
@@ -32,23 +32,33 @@ class Cache:
         self._files = {cell: folder / f"{key}.jsonl" for cell, key in cell_keys(study).items()}
 
     def load(self) -> Iterator[tuple[Job, Outcome]]:
-        protocol = self._study.protocol
-        wanted = set(product(range(protocol.repeats), range(protocol.folds)))
-        for (dataset, algorithm), file in self._files.items():
-            for line in file.read_bytes().split(b"\n") if file.is_file() else []:
+        for cell, file in self._files.items():
+            if file.is_file():
+                yield from self._read(file, *cell)
+
+    def _read(self, file: Path, dataset: int, algorithm: int) -> Iterator[tuple[Job, Outcome]]:
+        study = self._study
+        with file.open("rb") as stream:
+            for line in (line.rstrip(b"\n") for line in stream):
                 entry = line.partition(b" ")[2]
-                if line == _sealed(entry, file):
-                    repeat, fold, *fields = json.loads(entry)
-                    if (repeat, fold) in wanted:
-                        yield Job(dataset, repeat, fold, algorithm), Outcome._make([*fields, True])
+                if line != _sealed(entry, file):
+                    continue
+                repeat, fold, split, *fields, scores = json.loads(entry)
+                job = Job(dataset, repeat, fold, algorithm)
+                wanted = repeat < study.cv.repeats and split == study.split_digest(job)
+                if wanted and (scores or not study.keep_scores):
+                    yield job, Outcome._make([*fields, b64decode(scores), True])
 
     def store(self, finished: Mapping[Job, Outcome | Failure]) -> None:
         lines = defaultdict(list)
         for job, outcome in finished.items():
             if isinstance(outcome, Outcome):
                 file = self._files[job.dataset, job.algorithm]
-                entry = json.dumps([job.repeat, job.fold, *outcome[:-1]], separators=(",", ":"))
-                lines[file].append(_sealed(entry.encode(), file))
+                place = job.repeat, job.fold, self._study.split_digest(job)
+                fields = [*place, *outcome[:-2], b64encode(outcome.scores).decode()]
+                lines[file].append(
+                    _sealed(json.dumps(fields, separators=(",", ":")).encode(), file)
+                )
         for file, sealed in lines.items():
             with file.open("ab") as stream:
                 # The leading newline keeps a torn line from swallowing the next one.

@@ -1,7 +1,5 @@
-"""Gather the outcomes of a study's fits into frames."""
+"""Gather the outcomes of a study's fits into frames. Of each fit, one row stays in memory."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -9,81 +7,117 @@ import pandas as pd
 
 from uscboost.bench.evaluate import Failure, Outcome
 from uscboost.bench.fingerprint import versions
-from uscboost.bench.metrics import METRICS, RECALLS, count_metrics
-from uscboost.bench.results import CELL, COLUMNS, FIT, FORMAT, Results
+from uscboost.bench.metrics import RECALLS, count_metrics
+from uscboost.bench.results import COLUMNS, FIT, FORMAT, Results
+from uscboost.bench.row_scores import RowScores
 from uscboost.bench.study import Job, Study
-from uscboost.data.dataset import Dataset
 
 _COUNTS = ["n_rounds", "tp", "fp", "fn", "tn"]
+_NUMBERS = ["n_rounds", "rows_fitted", "fit_seconds", "predict_seconds", "cached"]
+_UNIT = 10_000  # precisions are summed as whole numbers, so that the order of fits moves no digit
 
 
-def collect(study: Study, outcomes: Mapping[Job, Outcome | Failure]) -> Results:
-    fits = _fit_frame(study, outcomes)
-    ok = fits[fits["status"] == "ok"]
-    datasets = {dataset.key: dataset for dataset in study.datasets}
-    counted = [
-        pd.DataFrame(count_metrics(np.array(rows["confusion"].tolist())), rows.index)
-        for _, rows in ok.groupby("dataset")
-    ]
-    measured = fits.join(pd.concat(counted)) if counted else fits
-    folds = measured.reindex(columns=[*FIT, "status", *_COUNTS, *METRICS])
-    folds = folds.astype(dict.fromkeys(_COUNTS, "Int64") | dict.fromkeys(METRICS, float))
-    if any(algorithm.grid for algorithm in study.algorithms):
-        folds["tuned"] = fits["tuned"]
-    if any("noise" in dataset.settings for dataset in study.datasets):
-        noise = {key: dataset.settings.get("noise", 0.0) for key, dataset in datasets.items()}
-        folds["noise"] = fits["dataset"].map(noise)
-    timings = ok[COLUMNS["timings"]].astype({"rows_fitted": "Int64", "cached": bool})
-    noted = fits[fits["warning"] != ""].rename(columns={"warning": "message"})
-    noted["kind"] = np.where(noted["status"] == "ok", "warning", "error")
-    messages = noted[COLUMNS["messages"]]
-    return Results(_describe(study), folds, timings, messages, *_per_cell(ok, datasets))
+class Collector:
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._metrics = study.metrics(study.datasets[0])
+        self._measured = [name for name, m in self._metrics.items() if m.needs != "labels"]
+        self.done = np.zeros(study.shape, bool)
+        self._ok = np.zeros(study.shape, bool)
+        self._numbers = np.full((*study.shape, len(_NUMBERS) + len(self._measured)), np.nan)
+        self._confusions = [
+            np.zeros((*study.shape[1:], len(data.classes), len(data.classes)), np.int32)
+            for data in study.datasets
+        ]
+        self._precisions = np.zeros((len(study.datasets), len(study.algorithms), len(RECALLS)))
+        self._texts: dict[str, dict[Job, str]] = {"message": {}, "tuned": {}}
+        self._scores = RowScores(study) if study.keep_scores else None
 
-
-def _fit_frame(study: Study, outcomes: Mapping[Job, Outcome | Failure]) -> pd.DataFrame:
-    """A row for each fit, sorted. A failure's message stands in `warning`."""
-    blank = Outcome._make([None] * len(Outcome._fields))
-    rows = [
-        (
-            study.datasets[job.dataset].key,
-            study.algorithms[job.algorithm].key,
-            job.repeat,
-            job.fold,
-            "ok" if isinstance(outcome, Outcome) else "failed",
-            *(outcome if isinstance(outcome, Outcome) else blank._replace(warning=outcome.message)),
+    def add(self, job: Job, outcome: Outcome | Failure) -> None:
+        if self.done[job]:  # runs that share a cache may both have stored it
+            return
+        self.done[job] = True
+        if isinstance(outcome, Failure):
+            self._texts["message"][job] = outcome.message
+            return
+        self._ok[job] = True
+        self._numbers[job] = [
+            *(getattr(outcome, name) for name in _NUMBERS),
+            *(outcome.metrics[name] for name in self._measured),
+        ]
+        self._confusions[job.dataset][job[1:]] = outcome.confusion
+        self._precisions[job.dataset, job.algorithm] += np.rint(
+            _UNIT * np.array(outcome.precisions)
         )
-        for job, outcome in outcomes.items()
-    ]
-    frame = pd.DataFrame(rows, columns=[*FIT, "status", *Outcome._fields])
-    return frame.sort_values(FIT, ignore_index=True)
+        for name, text in (("message", outcome.warning), ("tuned", outcome.tuned)):
+            if text:
+                self._texts[name][job] = text
+        if self._scores:
+            self._scores.add(job, outcome.scores)
 
+    def results(self) -> Results:
+        study, fits = self._study, self._fits()
+        ok = fits["status"] == "ok"
+        folds = fits[[*FIT, "status", *_COUNTS, *self._metrics]].copy()
+        if any(algorithm.grid for algorithm in study.algorithms):
+            folds["tuned"] = fits["tuned"]
+        if any("noise" in dataset.settings for dataset in study.datasets):
+            noise = {data.key: data.settings.get("noise", 0.0) for data in study.datasets}
+            folds["noise"] = fits["dataset"].map(noise)
+        timings = fits.loc[ok, COLUMNS["timings"]].astype({"rows_fitted": "Int64", "cached": bool})
+        fits["kind"] = np.where(ok, "warning", "error")
+        messages = fits.loc[fits["message"] != "", COLUMNS["messages"]]
+        return Results(self._describe(), folds, timings, messages, *self._cells(), self._scores)
 
-def _per_cell(
-    ok: pd.DataFrame, datasets: Mapping[str, Dataset]
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Confusion counts summed, and precision-recall curves averaged, over a cell's fits."""
-    counts: list[tuple[Any, ...]] = []
-    points: list[tuple[Any, ...]] = []
-    confusions, precisions = ok["confusion"].to_numpy(), ok["precisions"].to_numpy()
-    for cell, rows in sorted(ok.groupby(CELL).indices.items()):
-        names = [str(name) for name in datasets[cell[0]].classes]
-        total = np.sum(confusions[rows].tolist(), axis=0)
-        counts += [(*cell, names[i], names[j], count) for (i, j), count in np.ndenumerate(total)]
-        curve = np.mean(precisions[rows].tolist(), axis=0)
-        points += [(*cell, *point) for point in zip(RECALLS, curve, strict=True)]
-    return (
-        pd.DataFrame(counts, columns=COLUMNS["confusion"]),
-        pd.DataFrame(points, columns=COLUMNS["curves"]),
-    )
+    def _fits(self) -> pd.DataFrame:
+        """A row for each fit, sorted."""
+        study, ok = self._study, self._ok.ravel()
+        keys = [[entry.key for entry in kind] for kind in (study.datasets, study.algorithms)]
+        axes = [keys[0], range(study.cv.repeats), range(study.cv.folds), keys[1]]
+        names = ["dataset", "repeat", "fold", "algorithm"]
+        fits = pd.MultiIndex.from_product(axes, names=names).to_frame(index=False)
+        fits["status"] = np.where(ok, "ok", "failed")
+        fits[[*_NUMBERS, *self._measured]] = self._numbers.reshape(study.size, -1)
+        counted = [count_metrics(stack.astype(np.int64)) for stack in self._confusions]
+        for name in counted[0]:
+            fits[name] = np.where(ok, np.concatenate([c[name].ravel() for c in counted]), np.nan)
+        for name, texts in self._texts.items():
+            column = np.full(study.shape, "", object)
+            for job, text in texts.items():
+                column[job] = text
+            fits[name] = column.ravel()
+        return fits.astype(dict.fromkeys(_COUNTS, "Int64")).sort_values(FIT, ignore_index=True)
 
+    def _cells(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Confusion counts summed, and precision-recall curves averaged, over a cell's fits."""
+        datasets, algorithms = self._study.datasets, self._study.algorithms
+        finished = self._ok.sum(axis=(1, 2))
+        cells = {(datasets[i].key, algorithms[j].key): (i, j) for i, j in np.argwhere(finished)}
+        counts: list[tuple[Any, ...]] = []
+        points: list[tuple[Any, ...]] = []
+        for cell, (i, j) in sorted(cells.items()):
+            names = [str(name) for name in datasets[i].classes]
+            total = self._confusions[i][:, :, j].sum(axis=(0, 1), dtype=np.int64)
+            counts += [(*cell, names[t], names[p], n) for (t, p), n in np.ndenumerate(total)]
+            curve = self._precisions[i, j] / (_UNIT * finished[i, j])
+            points += [(*cell, *point) for point in zip(RECALLS, curve, strict=True)]
+        return (
+            pd.DataFrame(counts, columns=COLUMNS["confusion"]),
+            pd.DataFrame(points, columns=COLUMNS["curves"]),
+        )
 
-def _describe(study: Study) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
-        "experiment": study.experiment,
-        "protocol": asdict(study.protocol),
-        "metric": study.metric,
-        "versions": versions(study.algorithms),
-        "datasets": [dataset.describe() for dataset in study.datasets],
-        "algorithms": [algorithm.describe() for algorithm in study.algorithms],
-    }
+    def _describe(self) -> dict[str, Any]:
+        study = self._study
+        return {
+            "format": FORMAT,
+            "experiment": study.experiment,
+            "protocol": study.cv.describe(),
+            "metric": study.metric,
+            "metrics": {name: metric.describe() for name, metric in self._metrics.items()},
+            "versions": versions(study.algorithms),
+            "datasets": [
+                dataset.describe() | {"test_to_train": study.test_to_train(index)}
+                for index, dataset in enumerate(study.datasets)
+            ],
+            "algorithms": [algorithm.describe() for algorithm in study.algorithms],
+        }

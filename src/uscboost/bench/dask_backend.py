@@ -18,7 +18,7 @@ from distributed.comm import CommClosedError
 from joblib import effective_n_jobs
 
 from uscboost.bench.backends import Workers
-from uscboost.bench.fingerprint import environment, is_library, modules_used, versions
+from uscboost.bench.fingerprint import environment, is_library, study_modules, versions
 from uscboost.bench.study import Job, Study
 from uscboost.bench.worker import install, run_batch, uninstall
 from uscboost.errors import InputError, RunStoppedError
@@ -121,7 +121,7 @@ def _unpack(name: str) -> None:
 
 def _pickle_with_code(study: Study) -> bytes:
     """A user's own modules travel with the study, since workers cannot import them."""
-    used = set().union(*map(modules_used, study.algorithms)) & sys.modules.keys()
+    used = study_modules(study) & sys.modules.keys()
     own = [name for name in used if not is_library(name) and name.split(".")[0] != "uscboost"]
     with ExitStack() as stack:
         for module in map(sys.modules.__getitem__, own):

@@ -1,4 +1,4 @@
-"""Fit one model on one fold and measure it."""
+"""Fit one model on one split and measure it."""
 
 import warnings
 from collections.abc import Sized
@@ -6,24 +6,26 @@ from copy import deepcopy
 from time import perf_counter
 from typing import Any, NamedTuple
 
-import numpy as np
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, ParameterGrid
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
+from sklearn.utils import _safe_indexing
 
 from uscboost.arrays import Array
-from uscboost.bench.metrics import class_scores, confusion_matrix, score_metrics
-from uscboost.bench.splits import INNER_FOLDS, derive_seed, split, swap_labels
+from uscboost.bench.algorithm import Algorithm
+from uscboost.bench.answers import Answers
+from uscboost.bench.metrics import confusion_matrix, precision_curve, scorer
+from uscboost.bench.splits import INNER_FOLDS, derive_seed, stratified, swap_labels
 from uscboost.bench.study import Job, Study
-from uscboost.data.encoder import Encoder, Form
-from uscboost.ensemble.one_vs_rest import OneVsRest
+from uscboost.data.dataset import Dataset
+from uscboost.data.encoder import OUR_FORMS, Encoder, Form
 
 
 class Outcome(NamedTuple):
     """What one fit measured, as plain data."""
 
     confusion: list[list[int]]
-    roc_auc: float
-    average_precision: float
+    metrics: dict[str, float]  # those that need more than the labels
     precisions: list[float]  # at metrics.RECALLS
     n_rounds: int | None
     rows_fitted: int | None  # summed over the rounds
@@ -31,6 +33,7 @@ class Outcome(NamedTuple):
     predict_seconds: float
     tuned: str
     warning: str
+    scores: bytes  # of each test row, as little-endian doubles; empty if the study keeps none
     cached: bool = False
 
 
@@ -43,69 +46,84 @@ class Fold:
 
     def __init__(self, study: Study, job: Job) -> None:
         self.dataset = dataset = study.datasets[job.dataset]
-        tested = study.fold_of(job.dataset, job.repeat) == job.fold
-        self.train, self.test = (~tested).nonzero()[0], tested.nonzero()[0]
-        self.train_labels, self.test_labels = dataset.labels[self.train], dataset.labels[self.test]
-        self.train_groups = None if dataset.groups is None else dataset.groups[self.train]
+        self.split = train, test = study.split(job.dataset, job.repeat, job.fold)
+        self.train_labels, self.test_labels = dataset.labels[train], dataset.labels[test]
+        self.train_groups = None if dataset.groups is None else dataset.groups[train]
         if noise := dataset.settings.get("noise"):
-            seed = derive_seed(study.protocol.seed, dataset.base, "noise", job.repeat, job.fold)
+            seed = derive_seed(study.cv.seed, dataset.base, "noise", job.repeat, job.fold)
             self.train_labels = swap_labels(self.train_labels, noise, seed)
         self._encoded: dict[Form, tuple[Any, Any]] = {}
 
     def inputs(self, form: Form) -> tuple[Any, Any]:
         """Training and test features."""
         if form not in self._encoded:
-            train, test = (self.dataset.features.take(rows) for rows in (self.train, self.test))
+            table = self.dataset.as_given if form == "given" else self.dataset.features
+            train, test = (_safe_indexing(table, rows) for rows in self.split)
             encoder = Encoder(form).fit(train)
             self._encoded[form] = encoder.transform(train), encoder.transform(test)
-            if form == "table":  # here, or the first algorithm's time would include it
+            if form in OUR_FORMS:  # here, or the first algorithm's time would include it
                 _ = [table.one_hot for table in self._encoded[form]]
         # Another library's estimator may write into its input.
         return self._encoded[form] if form == "table" else deepcopy(self._encoded[form])
 
 
 def evaluate(study: Study, job: Job, fold: Fold) -> Outcome | Failure:
+    algorithm = study.algorithms[job.algorithm]
     with warnings.catch_warnings(record=True, action="always") as caught:
         try:
-            outcome = _measure(study, job, fold)
+            outcome = algorithm.in_its_form(lambda form: _measure(study, job, fold, form))
         except (Exception, SystemExit) as error:  # a user's estimator may raise anything
             return Failure(f"{type(error).__name__}: {error}")
     return outcome._replace(warning=str(caught[0].message)) if caught else outcome
 
 
 def unfitted_model(
-    study: Study, algorithm_index: int, seed: int, labels: Array, groups: Array | None
+    study: Study,
+    algorithm: Algorithm,
+    dataset: Dataset,
+    seed: int,
+    labels: Array,
+    groups: Array | None,
 ) -> Any:
-    """The model to fit on these rows, with any tuning confined to them."""
-    algorithm = study.algorithms[algorithm_index]
-    inner_cv = split(labels, groups, INNER_FOLDS, seed) if algorithm.grid else None
-    return algorithm.model(seed, int(labels.max()) + 1, study.metric, inner_cv)
+    """The model to fit on the rows of these labels and groups, with any tuning confined to them."""
+    if not algorithm.grid:
+        return algorithm.model(seed, dataset.classes)
+    inner = [tuple(split) for split in stratified(labels, groups, INNER_FOLDS, seed)]
+    metric = study.metrics(dataset)[study.metric]
+    scoring = (
+        metric.compute if metric.needs == "model" else scorer(study.metric, len(dataset.classes))
+    )
+    return algorithm.search(seed, dataset.classes, scoring, inner)
 
 
-def _measure(study: Study, job: Job, fold: Fold) -> Outcome:
-    algorithm, n_classes = study.algorithms[job.algorithm], len(fold.dataset.classes)
-    seed = derive_seed(study.protocol.seed, fold.dataset.base, algorithm.base, job.repeat, job.fold)
-    model = unfitted_model(study, job.algorithm, seed, fold.train_labels, fold.train_groups)
-    train, test = fold.inputs(algorithm.form)
+def _measure(study: Study, job: Job, fold: Fold, form: Form) -> Outcome:
+    algorithm, dataset, truth = study.algorithms[job.algorithm], fold.dataset, fold.test_labels
+    seed = derive_seed(study.cv.seed, dataset.base, algorithm.base, job.repeat, job.fold)
+    model = unfitted_model(study, algorithm, dataset, seed, fold.train_labels, fold.train_groups)
+    train, test = fold.inputs(form)
+    answers = Answers(model, test, len(truth), len(dataset.classes))
     started = perf_counter()
     model.fit(train, fold.train_labels.copy())
     fitted = perf_counter()
-    predicted = np.asarray(model.predict(test)).astype(int).ravel()
+    predicted = answers.labels
     finished = perf_counter()
-    scores = class_scores(model, test, n_classes)
-    roc_auc, average_precision, *precisions = score_metrics(fold.test_labels, scores).tolist()
     parts = _final_estimators(model)
+    chosen = ParameterGrid(algorithm.grid)[model.best_index_] if algorithm.grid else {}
     return Outcome(
-        confusion_matrix(fold.test_labels, predicted, n_classes).tolist(),
-        roc_auc,
-        average_precision,
-        [round(precision, 4) for precision in precisions],
+        confusion_matrix(truth, predicted, answers.n_classes).tolist(),
+        {
+            name: metric.measure(truth, answers)
+            for name, metric in study.metrics(dataset).items()
+            if metric.needs != "labels"
+        },
+        precision_curve(truth, answers.scores).round(4).tolist(),
         sum(map(_rounds, parts)) or None,
         sum(getattr(part, "_rows_fitted", 0) for part in parts) or None,
         fitted - started,
         finished - fitted,
-        "; ".join(f"{k}={v}" for k, v in getattr(model, "best_params_", {}).items()),
+        "; ".join(f"{name}={chosen[name]}" for name in sorted(chosen)),
         "",
+        answers.scores.astype("<f8").tobytes() if study.keep_scores else b"",
     )
 
 
@@ -115,7 +133,7 @@ def _final_estimators(model: Any) -> list[Any]:
         return _final_estimators(model.best_estimator_)
     if isinstance(model, Pipeline):
         return _final_estimators(model[-1])
-    if isinstance(model, OneVsRest):
+    if isinstance(model, OneVsRestClassifier):
         return [final for part in model.estimators_ for final in _final_estimators(part)]
     return [model]
 

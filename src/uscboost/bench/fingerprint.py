@@ -13,11 +13,13 @@ from pathlib import Path
 from typing import Any
 
 import joblib
+from pandas.util import hash_pandas_object
 
 import uscboost
 from uscboost.bench import evaluate
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.study import Study
+from uscboost.data.dataset import Dataset
 
 _LIBRARIES = ("imbalanced-learn", "llvmlite", "numba", "numpy", "pandas", "scikit-learn", "scipy")
 _KNOWN_PACKAGES = {"imblearn", "llvmlite", "numba", "numpy", "pandas", "sklearn", "scipy", "joblib"}
@@ -44,17 +46,29 @@ def environment(distributions: tuple[str, ...]) -> dict[str, str]:
 
 def cell_keys(study: Study) -> dict[tuple[int, int], str]:
     """A digest for each dataset and algorithm, by their places in the study."""
-    protocol = study.protocol
     datasets = [
-        (data.checksum, data.base, data.settings.get("noise"), protocol.folds, protocol.seed)
+        (data.checksum, data.classes, data.base, data.settings.get("noise"), _given_digest(data))
         for data in study.datasets
     ]
-    algorithms = [(algorithm_key(a), a.grid and study.metric) for a in study.algorithms]
+    shared = study.cv.folds, study.cv.seed, _described(study.scorers)
+    algorithms = [(algorithm_key(a), a.grid and study.metric, shared) for a in study.algorithms]
     return {
         (i, j): hashlib.sha256(repr((dataset, algorithm)).encode()).hexdigest()[:32]
         for i, dataset in enumerate(datasets)
         for j, algorithm in enumerate(algorithms)
     }
+
+
+def _given_digest(dataset: Dataset) -> str:
+    if dataset.given is None:
+        return ""
+    return str(joblib.hash([list(dataset.given), hash_pandas_object(dataset.given).to_numpy()]))
+
+
+def _described(scorers: Mapping[str, Any]) -> Any:
+    modules: set[str] = set()
+    plain = _describe(scorers, modules)
+    return plain, [_source_digest(m) for m in sorted(set().union(*map(_reachable, modules)))]
 
 
 def algorithm_key(algorithm: Algorithm) -> str:
@@ -77,6 +91,13 @@ def modules_used(algorithm: Algorithm) -> set[str]:
     defining: set[str] = set()
     _describe([algorithm.estimator, algorithm.grid], defining)
     return set().union(*map(_reachable, defining))
+
+
+def study_modules(study: Study) -> set[str]:
+    """Those of all the code that a worker is sent."""
+    defining: set[str] = set()
+    _describe([study.scorers, study.cv.splitter], defining)
+    return set().union(*map(_reachable, defining), *map(modules_used, study.algorithms))
 
 
 def is_library(module: str) -> bool:
@@ -107,6 +128,8 @@ def _describe(value: Any, modules: set[str]) -> Any:
         ]
         modules.update(origins)
         return origins[0], value.__qualname__
+    if hasattr(value, "_score_func"):  # from make_scorer
+        return describe(vars(value))
     state = describe(value.get_params(deep=False)) if hasattr(value, "get_params") else None
     return describe(type(value)), joblib.hash(value) if state is None else state
 

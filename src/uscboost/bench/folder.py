@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -34,8 +34,11 @@ def destination(out: Path, complete: bool) -> Path:
 
 
 @contextmanager
-def replacing(out: Path, run: dict[str, Any]) -> Iterator[Path]:
-    """Give an empty folder to write into. Only if that succeeds do its files move to `out`."""
+def replacing(out: Path, run: dict[str, Any], kept: Sequence[str] = ()) -> Iterator[Path]:
+    """Give an empty folder to write into. Only if that succeeds do its files move to `out`.
+
+    The earlier run's files go, but for those that are to be `kept`.
+    """
     staging = out / _STAGING
     shutil.rmtree(staging, ignore_errors=True)
     staging.mkdir(parents=True)
@@ -43,9 +46,11 @@ def replacing(out: Path, run: dict[str, Any]) -> Iterator[Path]:
         yield staging
         names = sorted(file.name for file in staging.iterdir())
         check_destination(out, ["run.json", *names])
-        for stale in _written_earlier(out) - {"run.json", *names}:
+        for stale in _written_earlier(out) - {"run.json", *names, *kept}:
             (out / stale).unlink(missing_ok=True)
-        text = json.dumps(run | {"files": names}, indent=1, ensure_ascii=False, default=str)
+        text = json.dumps(
+            run | {"files": sorted({*names, *kept})}, indent=1, ensure_ascii=False, default=str
+        )
         (staging / "run.json").write_text(text + "\n", encoding="utf-8")
         # First, so that whatever a kill leaves here is known to be ours.
         for name in ["run.json", *names]:

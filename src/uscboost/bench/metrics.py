@@ -1,28 +1,66 @@
-"""Metrics from a confusion matrix and from scores.
+"""The metrics: each is one entry that knows its input and its direction.
 
 scikit-learn has them all, but its input checks take longer than one of our small fits.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from uscboost.arrays import Array
+from uscboost.bench.answers import Answers
 
-METRICS = {
-    "accuracy": "accuracy",
-    "precision": "precision",
-    "recall": "recall",
-    "specificity": "specificity",
-    "f1": "F1",
-    "gmean": "G-mean",
-    "balanced_accuracy": "balanced accuracy",
-    "roc_auc": "ROC AUC",
-    "average_precision": "average precision",
-}
 RECALLS = np.arange(1, 21) / 20  # where precision-recall curves are sampled
+
+
+class Counts(NamedTuple):
+    """Each class against the rest, on the last axis. Any other axes are a stack of fits."""
+
+    tp: Array
+    fp: Array
+    fn: Array
+    tn: Array
+
+    @classmethod
+    def of(cls, confusions: Array) -> "Counts":
+        tp = np.einsum("...ii->...i", confusions)
+        fn, fp = confusions.sum(axis=-1) - tp, confusions.sum(axis=-2) - tp
+        return cls(tp, fp, fn, confusions.sum(axis=(-1, -2))[..., None] - tp - fn - fp)
+
+    @property
+    def recalls(self) -> Array:
+        return _ratio(self.tp, self.tp + self.fn)
+
+
+@dataclass(frozen=True)
+class Metric:
+    """What `compute` takes depends on what the metric needs.
+
+    labels: `Counts`. scores, probabilities: the true classes and those. model: the model, X and
+    the true classes, as a scikit-learn scorer does.
+    """
+
+    title: str
+    needs: Literal["labels", "scores", "probabilities", "model"]
+    compute: Callable[..., Any]
+    higher_is_better: bool = True
+
+    def measure(self, truth: Array, answers: Answers) -> float:
+        """NaN if the model does not offer what the metric needs."""
+        if self.needs == "model":
+            return float(self.compute(answers.model, answers.X, truth))
+        if self.needs == "labels":
+            confusion = confusion_matrix(truth, answers.labels, answers.n_classes)
+            return float(self.compute(Counts.of(confusion)))
+        given = answers.scores if self.needs == "scores" else answers.probabilities
+        return np.nan if given is None else float(self.compute(truth, given))
+
+    def describe(self) -> dict[str, Any]:
+        """The entry in run.json."""
+        return {"title": self.title, "higher_is_better": self.higher_is_better}
 
 
 def confusion_matrix(truth: Array, predicted: Array, n_classes: int) -> Array:
@@ -32,83 +70,133 @@ def confusion_matrix(truth: Array, predicted: Array, n_classes: int) -> Array:
 
 
 def count_metrics(confusions: Array) -> dict[str, Array]:
-    """Metrics for a stack of confusion matrices.
-
-    Of two classes, class 1 is positive. With more, each is positive in turn: counts are summed
-    over the classes and rates averaged.
-    """
-    tp = np.einsum("...ii->...i", confusions)
-    fn, fp = confusions.sum(axis=-1) - tp, confusions.sum(axis=-2) - tp
-    total = confusions.sum(axis=(-1, -2))
-    tn = total[..., None] - tp - fn - fp
-    recalls = _ratio(tp, tp + fn)
-    counts = {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
-    rates = {
-        "precision": _ratio(tp, tp + fp),
-        "recall": recalls,
-        "specificity": _ratio(tn, tn + fp),
-        "f1": _ratio(2 * tp, 2 * tp + fp + fn),
-    }
-    positives = slice(1 if tp.shape[-1] == 2 else 0, None)
-    return {
-        **{name: values[..., positives].sum(axis=-1) for name, values in counts.items()},
-        "accuracy": tp.sum(axis=-1) / total,
-        **{name: values[..., positives].mean(axis=-1) for name, values in rates.items()},
-        "gmean": recalls.prod(axis=-1) ** (1 / tp.shape[-1]),
-        "balanced_accuracy": recalls.mean(axis=-1),
-    }
+    """The four counts and each metric of labels, for a stack of confusion matrices."""
+    counts = Counts.of(confusions)
+    summed = {name: _positives(each).sum(axis=-1) for name, each in counts._asdict().items()}
+    return summed | {name: m.compute(counts) for name, m in METRICS.items() if m.needs == "labels"}
 
 
-def score_metrics(truth: Array, scores: Array) -> Array:
-    """ROC AUC, average precision, then the precision at each of RECALLS.
+def precision_curve(truth: Array, scores: Array) -> Array:
+    """The precision at which each of RECALLS is first reached."""
 
-    `scores` has a column for each class, or is the positive class's alone. Classes are averaged.
-    """
-    if scores.ndim == 1:
-        return _one_class(truth == 1, scores)
-    each = [_one_class(truth == label, column) for label, column in enumerate(scores.T)]
-    return np.asarray(np.mean(each, axis=0))
+    def one_class(is_positive: Array, column: Array) -> Any:
+        precisions = _precisions(is_positive, column)
+        return precisions[np.ceil(RECALLS * len(precisions) - 1e-9).astype(int) - 1]
+
+    return _over_classes(one_class, truth, scores)
 
 
-def class_scores(model: Any, X: Any, n_classes: int) -> Array:
-    """The finest ranking of the rows that the model offers."""
-    if hasattr(model, "decision_function"):
-        scores = np.asarray(model.decision_function(X), float)
-    elif hasattr(model, "predict_proba"):
-        scores = np.asarray(model.predict_proba(X), float)
-    else:
-        scores = np.eye(n_classes)[np.asarray(model.predict(X), int)]
-    if np.isnan(scores).any():
-        raise ValueError("The model's scores hold NaN.")
-    return scores[:, -1] if n_classes == 2 and scores.ndim == 2 else scores
+def _accuracy(counts: Counts) -> Array:
+    return _ratio(counts.tp.sum(axis=-1), (counts.tp + counts.fn).sum(axis=-1))
+
+
+def _precision(counts: Counts) -> Array:
+    return _mean_rate(counts.tp, counts.tp + counts.fp)
+
+
+def _recall(counts: Counts) -> Array:
+    return _mean_rate(counts.tp, counts.tp + counts.fn)
+
+
+def _specificity(counts: Counts) -> Array:
+    return _mean_rate(counts.tn, counts.tn + counts.fp)
+
+
+def _f1(counts: Counts) -> Array:
+    return _mean_rate(2 * counts.tp, 2 * counts.tp + counts.fp + counts.fn)
+
+
+def _gmean(counts: Counts) -> Array:
+    return np.asarray(counts.recalls.prod(axis=-1) ** (1 / counts.tp.shape[-1]))
+
+
+def _balanced_accuracy(counts: Counts) -> Array:
+    return np.asarray(counts.recalls.mean(axis=-1))
+
+
+def _mcc(counts: Counts) -> Array:
+    true, called = 1.0 * (counts.tp + counts.fn), 1.0 * (counts.tp + counts.fp)
+    rows = true.sum(axis=-1)
+    covariance = rows * counts.tp.sum(axis=-1) - (true * called).sum(axis=-1)
+    spreads = (rows**2 - (true**2).sum(axis=-1)) * (rows**2 - (called**2).sum(axis=-1))
+    return _ratio(covariance, np.sqrt(spreads))
+
+
+def _roc_auc(truth: Array, scores: Array) -> Array:
+    def one_class(is_positive: Array, column: Array) -> float:
+        positives, negatives = np.sort(column[is_positive]), np.sort(column[~is_positive])
+        below = negatives.searchsorted(positives) + negatives.searchsorted(positives, "right")
+        return float(below.sum() / (2 * len(positives) * len(negatives)))
+
+    return _over_classes(one_class, truth, scores)
+
+
+def _average_precision(truth: Array, scores: Array) -> Array:
+    return _over_classes(lambda *one_class: _precisions(*one_class).mean(), truth, scores)
+
+
+def _brier(truth: Array, probabilities: Array) -> float:
+    """As in scikit-learn: summed over the classes, and halved if there are two."""
+    n_classes = probabilities.shape[1]
+    squares = ((probabilities - np.eye(n_classes)[truth]) ** 2).sum() / len(truth)
+    return float(squares / 2 if n_classes == 2 else squares)
+
+
+def _log_loss(truth: Array, probabilities: Array) -> float:
+    of_truth, tiny = probabilities[np.arange(len(truth)), truth], np.finfo(float).eps
+    return float(-np.log(of_truth.clip(tiny, 1 - tiny)).mean())
+
+
+METRICS = {
+    "accuracy": Metric("accuracy", "labels", _accuracy),
+    "precision": Metric("precision", "labels", _precision),
+    "recall": Metric("recall", "labels", _recall),
+    "specificity": Metric("specificity", "labels", _specificity),
+    "f1": Metric("F1", "labels", _f1),
+    "gmean": Metric("G-mean", "labels", _gmean),
+    "balanced_accuracy": Metric("balanced accuracy", "labels", _balanced_accuracy),
+    "roc_auc": Metric("ROC AUC", "scores", _roc_auc),
+    "average_precision": Metric("average precision", "scores", _average_precision),
+    "mcc": Metric("MCC", "labels", _mcc),
+    "brier": Metric("Brier score", "probabilities", _brier, higher_is_better=False),
+    "log_loss": Metric("log loss", "probabilities", _log_loss, higher_is_better=False),
+}
 
 
 def scorer(metric: str, n_classes: int) -> Callable[[Any, Any, Array], float]:
-    """One of METRICS in the form that GridSearchCV takes."""
+    """One of METRICS in the form that GridSearchCV takes, in which higher is always better."""
     return partial(_score, metric, n_classes)
 
 
 def _score(metric: str, n_classes: int, model: Any, X: Any, truth: Array) -> float:
-    if metric in ("roc_auc", "average_precision"):
-        return float(
-            score_metrics(truth, class_scores(model, X, n_classes))[int(metric != "roc_auc")]
-        )
-    return float(count_metrics(confusion_matrix(truth, model.predict(X), n_classes))[metric])
+    """Saved models that were tuned name this function."""
+    entry = METRICS[metric]
+    value = entry.measure(truth, Answers(model, X, len(truth), n_classes))
+    return value if entry.higher_is_better else -value
 
 
-def _one_class(is_positive: Array, scores: Array) -> Array:
-    positives, everyone = np.sort(scores[is_positive])[::-1], np.sort(scores)
-    n, n_positive = len(everyone), len(positives)
-    # With each positive's score as the threshold, count the rows at it or above, and just above.
-    flagged = n - everyone.searchsorted(positives, "left")
-    above = n - everyone.searchsorted(positives, "right")
-    hits = (-positives).searchsorted(-positives, "right")
-    hits_above = (-positives).searchsorted(-positives, "left")
-    inversions = ((flagged - hits) + (above - hits_above)).sum() / 2
-    precisions = hits / flagged
-    sampled = precisions[np.ceil(RECALLS * n_positive - 1e-9).astype(int) - 1]
-    roc_auc = 1 - inversions / (n_positive * (n - n_positive))
-    return np.concatenate([[roc_auc, precisions.sum() / n_positive], sampled])
+def _over_classes(measure: Callable[[Array, Array], Any], truth: Array, scores: Array) -> Array:
+    """`scores` is the positive class's alone, or has a column for each class."""
+    if scores.ndim == 1:
+        return np.asarray(measure(truth == 1, scores))
+    each = [measure(truth == label, column) for label, column in enumerate(scores.T)]
+    return np.asarray(np.mean(each, axis=0))
+
+
+def _precisions(is_positive: Array, scores: Array) -> Array:
+    """With each positive row's score as the threshold, from the highest down."""
+    positives = np.sort(-scores[is_positive])
+    flagged = np.sort(-scores).searchsorted(positives, "right")
+    return np.asarray(positives.searchsorted(positives, "right") / flagged)
+
+
+def _positives(by_class: Array) -> Array:
+    """Of two classes, class 1 is positive. With more, each is positive in turn."""
+    return by_class[..., 1:] if by_class.shape[-1] == 2 else by_class
+
+
+def _mean_rate(part: Array, whole: Array) -> Array:
+    return np.asarray(_positives(_ratio(part, whole)).mean(axis=-1))
 
 
 def _ratio(part: Array, whole: Array) -> Array:

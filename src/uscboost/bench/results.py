@@ -8,10 +8,12 @@ from typing import Any
 
 import pandas as pd
 
+from uscboost.bench.metrics import METRICS
+from uscboost.bench.row_scores import RowScores
 from uscboost.csv_text import read_csv, write_csv
 from uscboost.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 CELL = ["dataset", "algorithm"]
 FIT = [*CELL, "repeat", "fold"]
 COLUMNS = {  # of each file, at the least
@@ -22,6 +24,7 @@ COLUMNS = {  # of each file, at the least
     "curves": [*CELL, "recall", "precision"],
 }
 _TEXT = [*CELL, "status", "kind", "message", "truth", "predicted", "tuned"]
+RESERVED_COLUMNS = {"noise", "mean_rank", "title", "budget", *_TEXT}.union(*COLUMNS.values())
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,7 @@ class Results:
     messages: pd.DataFrame  # errors and warnings
     confusion: pd.DataFrame
     curves: pd.DataFrame
+    row_scores: RowScores | None = None  # of a run that has just been fitted
 
     @cached_property
     def datasets(self) -> pd.DataFrame:
@@ -41,6 +45,10 @@ class Results:
     def algorithms(self) -> pd.DataFrame:
         return pd.DataFrame(self.run["algorithms"]).set_index("key")
 
+    @cached_property
+    def metric_titles(self) -> dict[str, str]:
+        return {name: metric["title"] for name, metric in self.run["metrics"].items()}
+
     @property
     def failures(self) -> pd.DataFrame:
         return self.messages[self.messages["kind"] == "error"]
@@ -49,10 +57,12 @@ class Results:
         for name in COLUMNS:
             digits = {"timings": 5, "curves": 4}.get(name, 12)
             write_csv(getattr(self, name), folder / f"{name}.csv", digits)
+        if self.row_scores:
+            self.row_scores.write(folder)
 
     @classmethod
     def read(cls, folder: Path) -> "Results":
-        return cls.with_frames(read_run(folder), folder)
+        return cls.with_frames(_upgraded(read_run(folder)), folder)
 
     @classmethod
     def with_frames(cls, run: dict[str, Any], folder: Path) -> "Results":
@@ -68,9 +78,9 @@ def read_run(folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder} is not a results folder: it has no run.json.") from error
     except (TypeError, ValueError) as error:
         raise InputError(f"{file} is damaged: {error}.") from error
-    if run.get("format") != FORMAT:
+    if run.get("format") not in range(1, FORMAT + 1):
         raise InputError(
-            f"{file} has format {run.get('format')}, and this uscboost reads format {FORMAT}. "
+            f"{file} has format {run.get('format')}, and this uscboost reads up to {FORMAT}. "
             "If a newer one wrote it, upgrade."
         )
     if lacking := {"datasets", "algorithms", "protocol", "metric", "files"} - run.keys():
@@ -78,14 +88,29 @@ def read_run(folder: Path) -> dict[str, Any]:
     return run
 
 
+def _upgraded(run: dict[str, Any]) -> dict[str, Any]:
+    """With what later formats added. The stored file stays as it is."""
+    if run["format"] > 1:
+        return run
+    measured = "accuracy precision recall specificity f1 gmean balanced_accuracy roc_auc".split()
+    metrics = {name: METRICS[name].describe() for name in [*measured, "average_precision"]}
+    added = {"test_to_train": 1 / (run["protocol"]["folds"] - 1)}
+    datasets = [
+        # Of the datasets that have a status, only OpenML's copies have notes.
+        entry | added | {"mirrored": bool(entry["status"] and entry["notes"])}
+        for entry in run["datasets"]
+    ]
+    return run | {"metrics": metrics, "datasets": datasets}
+
+
 def _read_frame(file: Path) -> pd.DataFrame:
-    mend = f"`uscboost run --config-path {file.parent}` makes it again."
+    advice = f"`uscboost run --config-path {file.parent}` makes it again."
     try:
         frame = read_csv(file, _TEXT)
     except FileNotFoundError as error:
-        raise InputError(f"{file} is missing. {mend}") from error
+        raise InputError(f"{file} is missing. {advice}") from error
     except ValueError as error:
-        raise InputError(f"{file} is damaged: {str(error).strip()}. {mend}") from error
+        raise InputError(f"{file} is damaged: {str(error).strip()}. {advice}") from error
     if lacking := [name for name in COLUMNS[file.stem] if name not in frame]:
-        raise InputError(f"{file} was changed: it has no column '{lacking[0]}'. {mend}")
+        raise InputError(f"{file} was changed: it has no column '{lacking[0]}'. {advice}")
     return frame

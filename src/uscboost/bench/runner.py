@@ -9,7 +9,7 @@ import numpy as np
 
 from uscboost.bench.backends import Backend, Workers
 from uscboost.bench.cache import Cache
-from uscboost.bench.collect import collect
+from uscboost.bench.collect import Collector
 from uscboost.bench.evaluate import Failure, Outcome
 from uscboost.bench.results import Results
 from uscboost.bench.study import Job, Study
@@ -25,17 +25,20 @@ def run_study(
     advance: Callable[[int], None] = lambda fits: None,
 ) -> Results:
     """`advance` is told each time that more fits are done."""
-    outcomes: dict[Job, Outcome | Failure] = dict(cache.load()) if cache else {}
-    advance(len(outcomes))
-    if waiting := [job for job in study.jobs() if job not in outcomes]:
+    collector = Collector(study)
+    for job, outcome in cache.load() if cache else ():
+        collector.add(job, outcome)
+    advance(int(collector.done.sum()))
+    if waiting := [job for job in study.jobs() if not collector.done[job]]:
         warm_up(study)  # here first, or every worker would compile the trees for itself
         with backend.start(study) as workers:
             for finished in _run(waiting, workers):
                 if cache:
                     cache.store(finished)
-                outcomes.update(finished)
+                for job, fitted in finished.items():
+                    collector.add(job, fitted)
                 advance(len(finished))
-    return collect(study, outcomes)
+    return collector.results()
 
 
 def _run(jobs: list[Job], workers: Workers) -> Iterator[dict[Job, Outcome | Failure]]:

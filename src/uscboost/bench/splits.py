@@ -1,8 +1,10 @@
-"""Seeds, folds and label noise, each derived from where it is used and from nothing else."""
+"""Seeds, splits and label noise, each derived from where it is used and from nothing else."""
 
 import hashlib
 import warnings
+from copy import deepcopy
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
@@ -14,18 +16,24 @@ from uscboost.errors import InputError
 INNER_FOLDS = 3
 
 
+class Split(NamedTuple):
+    train: Array  # row numbers
+    test: Array
+
+
 def derive_seed(*coordinates: object) -> int:
     digest = hashlib.sha256("\0".join(map(str, coordinates)).encode()).digest()
     return int.from_bytes(digest[:4]) >> 1
 
 
 @dataclass(frozen=True)
-class Protocol:
-    """Repeated, shuffled, stratified cross-validation."""
+class CrossValidation:
+    """Shuffled, stratified folds, or those of any scikit-learn splitter, repeated."""
 
     folds: int = 5
     repeats: int = 10
     seed: int = 0
+    splitter: Any = None
 
     def __post_init__(self) -> None:
         for name, least in (("folds", 2), ("repeats", 1), ("seed", 0)):
@@ -33,16 +41,37 @@ class Protocol:
                 raise InputError(
                     f"{name} must be a whole number of at least {least}, not {value!r}."
                 )
+        if self.splitter is not None and (
+            isinstance(self.splitter, str) or not hasattr(self.splitter, "split")
+        ):
+            raise InputError(f"cv.splitter must be a scikit-learn splitter, not {self.splitter!r}.")
 
-    def assign_folds(self, dataset: Dataset, repeat: int) -> Array:
-        """The fold in which each row is tested."""
+    def splits(self, dataset: Dataset, repeat: int) -> list[Split]:
         seed = derive_seed(self.seed, dataset.base, "folds", repeat)
-        fold_of = np.empty(len(dataset.labels), np.int32)
-        for fold, (_, test) in enumerate(split(dataset.labels, dataset.groups, self.folds, seed)):
-            fold_of[test] = fold
-        return fold_of
+        if self.splitter is None:
+            self._check_class_sizes(dataset)
+            return stratified(dataset.labels, dataset.groups, self.folds, seed)
+        splitter = deepcopy(self.splitter)
+        if getattr(splitter, "random_state", 0) is None:
+            splitter.random_state = seed
+        try:
+            pairs = splitter.split(dataset.features, dataset.labels, dataset.groups)
+            splits = [Split(np.asarray(train), np.asarray(test)) for train, test in pairs]
+            if len(splits) != self.folds:
+                raise ValueError(f"It gives {len(splits)} splits, and cv.folds is {self.folds}.")
+            for fold, split in enumerate(splits):
+                _check_split(dataset, split, fold)
+        except (TypeError, ValueError, IndexError) as error:
+            name = type(splitter).__name__
+            raise InputError(f"{dataset.title} cannot be split by {name}. {error}") from error
+        return splits
 
-    def check(self, dataset: Dataset) -> None:
+    def describe(self) -> dict[str, Any]:
+        """The entry in run.json."""
+        splitter = {} if self.splitter is None else {"splitter": type(self.splitter).__name__}
+        return {"folds": self.folds, "repeats": self.repeats, "seed": self.seed, **splitter}
+
+    def _check_class_sizes(self, dataset: Dataset) -> None:
         """Every test fold needs every class, or recall there means nothing."""
         units, available = "rows", dataset.counts
         if dataset.groups is not None:
@@ -50,24 +79,39 @@ class Protocol:
             units, available = "groups", np.bincount(pairs % len(dataset.classes))
         fewest, name = int(available.min()), dataset.classes[available.argmin()]
         if fewest < self.folds:
-            mend = f"At most {fewest} folds would work: set cv.folds={fewest}."
+            advice = f"At most {fewest} folds would work: set cv.folds={fewest}."
             raise InputError(
                 f"{dataset.title}: class '{name}' has only {fewest} {units}, too few for "
                 f"{self.folds} folds. "
-                + (mend if fewest > 1 else "Even 2 folds need 2: merge the class or remove it.")
+                + (advice if fewest > 1 else "Even 2 folds need 2: merge the class or remove it.")
             )
 
 
-def split(labels: Array, groups: Array | None, folds: int, seed: int) -> list[tuple[Array, Array]]:
-    """Training and test rows for each fold."""
+def _check_split(dataset: Dataset, split: Split, fold: int) -> None:
+    rows = np.concatenate(split)
+    if len(np.unique(rows)) < len(rows):
+        raise ValueError(f"Split {fold} has a row twice, or in both training and test.")
+    if (groups := dataset.groups) is not None and np.isin(
+        groups[split.test], groups[split.train]
+    ).any():
+        raise ValueError(f"Split {fold} has a group in both training and test.")
+    for part, members in (("training", split.train), ("test", split.test)):
+        counts = np.bincount(dataset.labels[members], minlength=len(dataset.classes))
+        if not counts.all():
+            name = dataset.classes[counts.argmin()]
+            raise ValueError(f"The {part} rows of split {fold} have none of class '{name}'.")
+
+
+def stratified(labels: Array, groups: Array | None, folds: int, seed: int) -> list[Split]:
     if groups is None:
-        return list(StratifiedKFold(folds, shuffle=True, random_state=seed).split(labels, labels))
+        splitter = StratifiedKFold(folds, shuffle=True, random_state=seed)
+        return list(map(Split._make, splitter.split(labels, labels)))
     n_classes = len(np.unique(labels))
     for attempt in range(20):  # the splitter is greedy, and can leave a fold without a class
         splitter = StratifiedGroupKFold(folds, shuffle=True, random_state=seed + attempt)
         with warnings.catch_warnings(action="ignore"):
-            splits = list(splitter.split(labels, labels, groups))
-        if all(len(np.unique(labels[test])) == n_classes for _, test in splits):
+            splits = list(map(Split._make, splitter.split(labels, labels, groups)))
+        if all(len(np.unique(labels[split.test])) == n_classes for split in splits):
             return splits
     raise InputError(
         f"The groups cannot be dealt into {folds} folds that each hold every class. "

@@ -1,22 +1,23 @@
-"""What is to be run: every algorithm on every fold of every dataset."""
+"""What is to be run: every algorithm on every split of every dataset."""
 
+import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.utils import resample
 
 from uscboost.arrays import Array
 from uscboost.bench.algorithm import Algorithm
-from uscboost.bench.metrics import METRICS
-from uscboost.bench.splits import INNER_FOLDS, Protocol, derive_seed
+from uscboost.bench.labels import renumbered_scorer
+from uscboost.bench.metrics import METRICS, Metric
+from uscboost.bench.splits import INNER_FOLDS, CrossValidation, Split
 from uscboost.data.dataset import Dataset
-from uscboost.errors import InputError, unknown
+from uscboost.errors import InputError
 
 
 class Job(NamedTuple):
@@ -32,14 +33,14 @@ class Job(NamedTuple):
 class Study:
     datasets: Sequence[Dataset]
     algorithms: Sequence[Algorithm]
-    protocol: Protocol
+    cv: CrossValidation
     metric: str = "f1"  # names the leader, and tunes grids
     experiment: str = "custom"
+    scorers: Mapping[str, Any] = field(default_factory=dict)  # scikit-learn's, by their columns
+    keep_scores: bool = True
 
     def check(self) -> None:
         """Refuse, before any fit, a study that cannot work."""
-        if self.metric not in METRICS:
-            raise unknown("metric", self.metric, METRICS)
         for kind, entries in (("dataset", self.datasets), ("algorithm", self.algorithms)):
             if not entries:
                 raise InputError(f"Choose at least one {kind}; `uscboost list` shows them.")
@@ -47,85 +48,64 @@ class Study:
                 name, count = Counter(names).most_common(1)[0]
                 if count > 1:
                     raise InputError(f"Two {kind}s are called '{name}'. Rename one.")
-        for algorithm in self.algorithms:
-            algorithm.check()
         for index, dataset in enumerate(self.datasets):
-            self.protocol.check(dataset)
+            metric = self.metrics(dataset)[self.metric]
+            for algorithm in self.algorithms:
+                algorithm.check_for(dataset, metric)
+            for repeat in range(self.cv.repeats):
+                self._packed(index, repeat)  # once and here, so that all workers get the same
             self._check_room_to_tune(dataset)
-            for repeat in range(self.protocol.repeats if dataset.groups is not None else 0):
-                self.fold_of(index, repeat)
+
+    def metrics(self, dataset: Dataset) -> dict[str, Metric]:
+        """Ours, then the study's own scorers."""
+        return METRICS | {
+            name: Metric(name, "model", renumbered_scorer(scorer, dataset.classes))
+            for name, scorer in self.scorers.items()
+        }
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """An array of this shape has a place for each `Job`."""
+        return len(self.datasets), self.cv.repeats, self.cv.folds, len(self.algorithms)
 
     @property
     def size(self) -> int:
-        return prod(self._shape)
+        return prod(self.shape)
 
     def jobs(self) -> Iterator[Job]:
         """Fits on one fold are neighbours, so that a batch encodes it once."""
-        return map(Job._make, product(*map(range, self._shape)))
+        return map(Job._make, product(*map(range, self.shape)))
 
-    @property
-    def _shape(self) -> tuple[int, ...]:
-        return len(self.datasets), self.protocol.repeats, self.protocol.folds, len(self.algorithms)
+    def split(self, dataset: int, repeat: int, fold: int) -> Split:
+        masks = np.unpackbits(self._packed(dataset, repeat)[fold], axis=-1)
+        return Split(*map(np.flatnonzero, masks))
 
-    def fold_of(self, dataset: int, repeat: int) -> Array:
-        """The fold in which each row is tested."""
-        if (dataset, repeat) not in self._folds:
-            folds = self.protocol.assign_folds(self.datasets[dataset], repeat)
-            self._folds[dataset, repeat] = folds.astype(np.min_scalar_type(self.protocol.folds))
-        return self._folds[dataset, repeat]
+    def split_digest(self, job: Job) -> int:
+        return zlib.crc32(self._packed(job.dataset, job.repeat)[job.fold].tobytes())
+
+    def test_to_train(self, dataset: int) -> float:
+        """The ratio of their rows, on which the corrected t-test depends."""
+        splits = [self.split(dataset, 0, fold) for fold in range(self.cv.folds)]
+        return sum(len(s.test) for s in splits) / sum(len(s.train) for s in splits)
+
+    def _packed(self, dataset: int, repeat: int) -> Array:
+        """A repeat's splits, at two bits for each row and fold."""
+        if (dataset, repeat) not in self._splits:
+            masks = np.zeros((self.cv.folds, 2, len(self.datasets[dataset].labels)), bool)
+            for fold, split in enumerate(self.cv.splits(self.datasets[dataset], repeat)):
+                masks[fold, 0, split.train] = masks[fold, 1, split.test] = True
+            self._splits[dataset, repeat] = np.packbits(masks, axis=-1)
+        return self._splits[dataset, repeat]
 
     @cached_property
-    def _folds(self) -> dict[tuple[int, int], Array]:
+    def _splits(self) -> dict[tuple[int, int], Array]:
         return {}
 
     def _check_room_to_tune(self, dataset: Dataset) -> None:
         tuned = [algorithm.key for algorithm in self.algorithms if algorithm.grid]
         fewest = int(dataset.counts.min())
-        if tuned and fewest * (self.protocol.folds - 1) // self.protocol.folds < INNER_FOLDS:
+        if tuned and fewest * (self.cv.folds - 1) // self.cv.folds < INNER_FOLDS:
             raise InputError(
                 f"{dataset.title}: a class of {fewest} rows is too small to tune '{tuned[0]}' by "
                 f"{INNER_FOLDS}-fold inner cross-validation. Remove its grid."
             )
-
-
-def variants(
-    dataset: Dataset, noise: Sequence[float], sizes: Sequence[int], protocol: Protocol
-) -> Iterator[Dataset]:
-    """The dataset, then a copy for each level of label noise and each smaller size."""
-    yield dataset
-    for share in dict.fromkeys(filter(None, noise)):
-        if len(dataset.classes) > 2:
-            raise InputError(f"{dataset.title}: noise needs two classes. Name the positive ones.")
-        yield _variant(dataset, "noise", share)
-    everything = np.arange(len(dataset.labels))
-    for size in dict.fromkeys(size for size in sizes if size < len(everything)):
-        if size * dataset.counts.min() < protocol.folds * len(everything):
-            raise InputError(
-                f"{dataset.title}: {size} rows leave a class with too few for the folds."
-            )
-        state = derive_seed(protocol.seed, dataset.key, "rows", size)
-        rows = np.sort(
-            resample(
-                everything,
-                replace=False,
-                n_samples=size,
-                stratify=dataset.labels,
-                random_state=state,
-            )
-        )
-        yield replace(
-            _variant(dataset, "rows", size),
-            features=dataset.features.iloc[rows],
-            labels=dataset.labels[rows],
-            groups=None if dataset.groups is None else dataset.groups[rows],
-        )
-
-
-def _variant(dataset: Dataset, name: str, value: float) -> Dataset:
-    return replace(
-        dataset,
-        key=f"{dataset.key}[{name}={value}]",
-        title=f"{dataset.title} ({name}={value})",
-        variant_of=dataset.key,
-        settings={name: value},
-    )

@@ -1,25 +1,21 @@
 """Compile, load and import what our estimators need, so that no fit's time includes it."""
 
-from importlib import import_module
+import warnings
+from contextlib import suppress
 
 import numpy as np
 
 from uscboost.bench.study import Study
-from uscboost.ensemble.robust import RobustUSCBoostClassifier
-from uscboost.ensemble.uscboost import USCBoostClassifier
-from uscboost.trees.classifiers import C45Classifier, CARTClassifier, TreeClassifier
+
+_ROWS = np.arange(12)[:, None] / 3  # fractions, since whole numbers would skip the sorting
+_LABELS = {2: np.array([0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0, 1]), 3: np.arange(12) % 3}
 
 
 def warm_up(study: Study) -> None:
-    ours = [algorithm.estimator for algorithm in study.algorithms if algorithm.form == "table"]
-    rows = np.arange(8)[:, None] / 3  # fractions, since whole numbers would skip the sorting
-    labels = np.array([0, 0, 0, 1, 0, 1, 1, 1])
-    for tree in (CARTClassifier(), C45Classifier()) if ours else ():
-        for method in (USCBoostClassifier, RobustUSCBoostClassifier):
-            method(tree, random_state=0).fit(rows, labels).estimators_[0].predict(rows)
-    many_classes = any(len(dataset.classes) > 2 for dataset in study.datasets)
-    for estimator in ours:
-        if many_classes and isinstance(estimator, TreeClassifier):
-            type(estimator)().fit(rows, np.arange(8) % 3)
-        if hasattr(estimator, "k_neighbors") or vars(estimator).get("minority_oversampling"):
-            import_module("imblearn.over_sampling")
+    """Fit each of them on a few rows. Whatever goes wrong is left for the real fits to report."""
+    shapes = {min(len(dataset.classes), 3): dataset.classes for dataset in study.datasets}
+    for algorithm in (a for a in study.algorithms if a.form == "table"):
+        for n_classes, classes in shapes.items():
+            with warnings.catch_warnings(action="ignore"), suppress(ValueError):
+                model = algorithm.model(0, classes)
+                model.fit(_ROWS, _LABELS[n_classes]).predict(_ROWS)

@@ -1,29 +1,10 @@
-"""The configs on offer: ours, and those in the user's folder."""
+"""`uscboost list`."""
 
 from argparse import Namespace
-from importlib.resources import files
-from pathlib import Path
 
-from uscboost.errors import InputError
+from uscboost.bench.registry import options
 
 GROUPS = ("datasets", "algorithms", "experiment", "cv", "backend")
-
-
-def options(group: str, config_dir: Path | None) -> dict[str, Path]:
-    bundled = _configs(Path(str(files("uscboost.conf"))) / group)
-    if config_dir is None:
-        return bundled
-    if not config_dir.is_dir():
-        raise InputError(f"--config-dir {config_dir} is not a folder.")
-    if misnamed := next((config_dir / group).glob("*.yml"), None):
-        raise InputError(f"Hydra reads only files that end in .yaml. Rename {misnamed}.")
-    own = _configs(config_dir / group)
-    for name in own.keys() & bundled.keys():
-        if not own[name].samefile(bundled[name]):
-            raise InputError(
-                f"{own[name]} is named like a bundled config, so Hydra would ignore it. Rename it."
-            )
-    return bundled | own
 
 
 def show(arguments: Namespace) -> int:
@@ -36,7 +17,3 @@ def show(arguments: Namespace) -> int:
             ]
             print(f"  {name:<24}{comments[0].strip() if comments else ''}".rstrip())
     return 0
-
-
-def _configs(folder: Path) -> dict[str, Path]:
-    return {file.stem: file for file in sorted(folder.glob("*.yaml"))}

@@ -10,7 +10,7 @@ from typing import Any
 from omegaconf import DictConfig, open_dict
 
 from uscboost.analysis.standing import standing
-from uscboost.api import suitable_repeats
+from uscboost.bench.builder import suitable_repeats
 from uscboost.bench.results import Results
 from uscboost.cli.compose import Composer, portable_yaml, to_values
 from uscboost.cli.execute import check_out, execute
@@ -48,6 +48,8 @@ def compare(arguments: Namespace) -> int:
             config.out = _literal(str(arguments.out))
         if "experiment" not in overridden:
             config.experiment = "compare"
+            if "claims" not in overridden:
+                config.claims = []
             if not any(re.match(r"\+*cv(\.repeats)?=", item) for item in arguments.overrides):
                 config.cv.repeats = suitable_repeats(dataset)
     settings = read_settings(to_values(config), [dataset])

@@ -1,4 +1,4 @@
-"""Compose a config with Hydra, and turn its errors into ones that name the mend."""
+"""Compose a config with Hydra, and turn its errors into ones that name the fix."""
 
 import json
 import re
@@ -19,7 +19,8 @@ from hydra.errors import HydraException, OverrideParseException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from uscboost.cli.catalogue import GROUPS, options
+from uscboost.bench.registry import options
+from uscboost.cli.catalogue import GROUPS
 from uscboost.errors import InputError, unknown
 
 _SINGULAR = {"datasets": "dataset", "algorithms": "algorithm"}
@@ -35,9 +36,7 @@ class Composer:
     def compose(self, overrides: Sequence[str]) -> DictConfig:
         overrides = [_quote_path(override) for override in overrides]
         self._check_choices(overrides)
-        for folder in (Path.cwd(), self.config_dir):  # where a _target_'s module may be
-            if folder and str(folder.resolve()) not in sys.path:
-                sys.path.append(str(folder.resolve()))
+        find_modules_in(self.config_dir)
         with _explained():
             try:
                 return self._compose(overrides)
@@ -86,12 +85,19 @@ class Composer:
                 if key not in node:
                     parent = ".".join(path[:depth])
                     error = unknown(f"key under {parent}:" if parent else "key", key, node)
-                    if depth >= 2 or parent == "sweep":
+                    if depth >= 2 or parent in ("sweep", "scorers"):
                         error.add_note(
                             f"To add one that is not there, write +{override.input_line}."
                         )
                     raise error
                 node = node[key]
+
+
+def find_modules_in(config_dir: Path | None) -> None:
+    """The user's code may be there, or in the current folder."""
+    for folder in (Path.cwd(), config_dir):
+        if folder and str(folder.resolve()) not in sys.path:
+            sys.path.append(str(folder.resolve()))
 
 
 def combinations(overrides: Sequence[str]) -> list[list[str]]:

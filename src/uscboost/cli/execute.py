@@ -8,6 +8,7 @@ from uscboost.bench.folder import check_destination
 from uscboost.bench.results import Results
 from uscboost.bench.runner import run_study
 from uscboost.cli import terminal
+from uscboost.cli.sections import makers
 from uscboost.cli.settings import Settings, new_run_folder
 from uscboost.report.build import ALWAYS_WRITTEN, write_results
 
@@ -20,10 +21,9 @@ def check_out(settings: Settings) -> None:
 def execute(settings: Settings, config: str) -> Results:
     with _saying_what_is_kept(settings):
         results = fit(settings)
-        if settings.published:
-            results.run["published"] = settings.published
+        results.run.update(settings.contents)
         out = settings.out or new_run_folder()
-        written, finding = write_results(results, out, config)
+        written, finding = write_results(results, out, config, makers(results.run["sections"]))
     terminal.show_results(results, finding, written)
     if written != out:
         terminal.say(f"The complete results in {out} were left as they were.")

@@ -21,6 +21,7 @@ overrides, in Hydra's grammar (quote brackets in zsh):
   algorithms.uscboost.sampling_strategy=0.25
                                    one argument; --cfg job shows them all
   metric=gmean                     names the leader and tunes grids (default: f1)
+  scores=false                     keep no scores.parquet, as in large sweeps
   out=DIR                          default: a new folder under results/runs/
   cache=DIR                        finished fits are reused; null turns that off
   n_jobs=1                         worker processes (default: all cores)
@@ -117,6 +118,7 @@ def _parser() -> argparse.ArgumentParser:
         "report", "redraw a run's tables and figures, fitting nothing", "stored", "report"
     )
     report.add_argument("folder", type=Path, metavar="DIR", help="a results folder")
+    _add_config_dir(report)
 
     verify = command("verify", "fit a stored run again and compare every fit", "stored", "verify")
     verify.add_argument("folder", type=Path, metavar="DIR", help="a results folder")

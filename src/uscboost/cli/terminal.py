@@ -17,7 +17,7 @@ from uscboost.report.comparison import leaderboard_tables, message_table
 from uscboost.report.details import class_recalls
 from uscboost.report.document import Cell, Table
 from uscboost.report.markup import one_line
-from uscboost.report.tables import is_multiclass, table3
+from uscboost.report.tables import is_multiclass, table3, zero_fold_tables
 
 _LARGEST_TABLE_3 = 20, 8  # datasets and algorithms; beyond that, the leaderboard says more
 
@@ -46,7 +46,9 @@ def show_results(results: Results, finding: Sequence[str], folder: Path) -> None
     parts: list[object] = list(leaderboard_tables(results))
     if 1 < len(means) <= _LARGEST_TABLE_3[0] and len(means.columns) <= _LARGEST_TABLE_3[1]:
         parts = list(table3(results).parts)
-    elif len(means) == 1 and is_multiclass(results) and means.notna().any(axis=None):
+    elif len(means) == 1:
+        parts += zero_fold_tables(results)
+    if len(means) == 1 and is_multiclass(results) and means.notna().any(axis=None):
         parts.append(class_recalls(results, means.index[0], means.dropna(axis=1).columns))
     if len(results.failures):
         parts.append(message_table(results, "error"))

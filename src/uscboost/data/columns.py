@@ -33,6 +33,8 @@ def typed(column: pd.Series, notation: Notation) -> pd.Series:
 
 def as_numbers(column: pd.Series, notation: Notation) -> pd.Series:
     """For a column that is known to hold numbers."""
+    if column.dtype == bool:
+        return column.astype(float)
     numbers = notation.stored_numbers(column)
     return _finite(
         _parsed(notation.texts(column), notation.decimal) if numbers is None else numbers
@@ -65,7 +67,7 @@ def _parsed(texts: pd.Series, decimal: str) -> pd.Series:
         rows = texts[texts.isin(stray)]
         word, name = rows.iloc[0], texts.name
         marks = decimal_marks(pd.Series([word]))[0]
-        mend = (
+        advice = (
             f"{flag('decimal', marks.pop())} if that is the file's decimal mark"
             if marks
             else f"{flag('missing', word)} if it stands for no value"
@@ -73,7 +75,7 @@ def _parsed(texts: pd.Series, decimal: str) -> pd.Series:
         raise InputError(
             f"Column '{name}' holds numbers, but '{word}' in data row {rows.index[0] + 1:,} is not "
             f"one (such cells: {len(rows):,} of {texts.count():,}). Correct the cells, or add "
-            f"{mend}, {flag('nominal', name)} if the values are categories, "
+            f"{advice}, {flag('nominal', name)} if the values are categories, "
             f"or {flag('drop', name)}."
         )
     return spread(numbers, texts)

@@ -2,13 +2,14 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import _safe_indexing
 
 from uscboost.arrays import Array
 from uscboost.data.cells import Notation
@@ -21,16 +22,18 @@ MAX_CLASSES = 100
 class Dataset:
     key: str
     title: str
-    features: pd.DataFrame  # numeric and category columns
+    features: pd.DataFrame  # numeric and category columns; the index numbers the table's rows
     labels: Array  # places in `classes`; of two classes, 1 is the positive one
     classes: tuple[Any, ...]
     groups: Array | None = None  # rows with the same number stay in one fold
-    status: str = ""  # "named", "stand-in" or "alternative", for the paper's datasets
+    status: str = ""  # an experiment may mark the datasets of some status in its tables
     family: str = ""  # datasets cut from one table count once in significance tests
     notes: tuple[str, ...] = ()
     variant_of: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)  # how a variant differs
     notation: Notation = field(default_factory=Notation)  # of its file, for a saved model
+    given: Any = None  # the caller's table, with the columns that `features` leaves out
+    mirrored: bool = False  # fetched from OpenML, and found to match a bundled table
 
     @property
     def base(self) -> str:
@@ -40,6 +43,20 @@ class Dataset:
     @property
     def counts(self) -> Array:
         return np.bincount(self.labels, minlength=len(self.classes))
+
+    @cached_property
+    def as_given(self) -> Any:
+        """The table for an estimator that selects its own columns."""
+        return as_text(self.features) if self.given is None else self.given
+
+    def take(self, rows: Array) -> "Dataset":
+        return replace(
+            self,
+            features=self.features.iloc[rows],
+            labels=self.labels[rows],
+            groups=None if self.groups is None else self.groups[rows],
+            given=None if self.given is None else _safe_indexing(self.given, rows),
+        )
 
     @cached_property
     def checksum(self) -> str:
@@ -65,6 +82,7 @@ class Dataset:
             "base": self.base,
             "settings": dict(self.settings),
             "checksum": self.checksum,
+            "mirrored": self.mirrored,
             "features": self.features.shape[1],
             "nominal": int((self.features.dtypes == "category").sum()),
             "classes": [str(name) for name in self.classes],
@@ -72,6 +90,11 @@ class Dataset:
             "grouped": self.groups is not None,
             "notes": list(self.notes),
         }
+
+
+def as_text(frame: pd.DataFrame) -> pd.DataFrame:
+    """With text for categories, as pandas reads a file. A dtype would list the test rows' too."""
+    return frame.astype(dict.fromkeys(frame.select_dtypes("category"), "str"))
 
 
 def number_classes(target: pd.Series, positive: Sequence[Any]) -> tuple[Array, tuple[Any, ...]]:

@@ -17,7 +17,7 @@ from uscboost.errors import InputError
 
 _SNIFFED = 10_000  # characters, rounded up to whole lines
 _SAMPLED = 20_000  # cells in which to look for the decimal mark
-_MEND = "If that is not the file's delimiter, name it with --delimiter."
+_ADVICE = "If that is not the file's delimiter, name it with --delimiter."
 
 
 def read_delimited(text: TextIOWrapper, spec: DatasetSpec) -> RawTable:
@@ -30,7 +30,7 @@ def read_delimited(text: TextIOWrapper, spec: DatasetSpec) -> RawTable:
             cause = "the rows have more cells than the header has names"
         raise InputError(
             f"The rows cannot be split at {delimiter!r}: {cause}. A cell that holds the delimiter "
-            f"needs quotes, and every quote must be closed. {_MEND}"
+            f"needs quotes, and every quote must be closed. {_ADVICE}"
         ) from error
 
 
@@ -42,7 +42,7 @@ def _read(text: TextIOWrapper, delimiter: str, spec: DatasetSpec) -> RawTable:
         place = find_header(head, spec.target)
     except InputError as error:
         if any(head) and max(map(len, head)) == 1:
-            error.add_note(f"No row is split by {delimiter!r}. {_MEND}")
+            error.add_note(f"No row is split by {delimiter!r}. {_ADVICE}")
         raise
     names = column_names(head[place], spec.target)
     decimal, doubtful = (

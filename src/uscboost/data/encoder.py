@@ -1,4 +1,4 @@
-"""The step before a model: raw rows in, the form that the model takes out."""
+"""The pipeline step before a model: rows in, the form that the model takes out."""
 
 from typing import Any, Literal, Self
 
@@ -9,8 +9,15 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from uscboost.arrays import Array
 from uscboost.data.encoding import Schema
 
-# raw: the DataFrame. table: for our estimators. matrix: one-hot. filled: one-hot, without NaN.
-Form = Literal["raw", "table", "matrix", "filled"]
+Form = Literal[
+    "table",  # an EncodedTable of float32, for our estimators
+    "exact_table",  # one of float64, for our ensembles of another library's members
+    "matrix",  # float64, with nominal columns one-hot
+    "filled",  # the same, without NaN
+    "raw",  # the DataFrame of numbers and categories
+    "given",  # the caller's own table, untouched
+]
+OUR_FORMS = ("table", "exact_table")
 
 
 class Encoder(TransformerMixin, BaseEstimator):
@@ -20,13 +27,18 @@ class Encoder(TransformerMixin, BaseEstimator):
         self.form = form
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        self.schema_ = Schema.learn(X, trust_declared=False)
+        if self.form == "given":
+            return self
+        dtype = np.float32 if self.form == "table" else np.float64
+        self.schema_ = Schema.learn(X, trust_declared=False, dtype=dtype)
         if self.form == "filled":
             columns = pd.DataFrame(self.schema_.encode(X).one_hot, copy=False)
-            self.medians_: Array = columns.median().fillna(0.0).to_numpy(np.float32)
+            self.medians_: Array = columns.median().fillna(0.0).to_numpy(dtype)
         return self
 
     def transform(self, X: pd.DataFrame) -> Any:
+        if self.form == "given":
+            return X
         if self.form == "raw":
             X = X.copy()
             for position, nominal in self.schema_.nominal.items():
@@ -34,7 +46,7 @@ class Encoder(TransformerMixin, BaseEstimator):
                 X.isetitem(position, column.cat.set_categories(list(nominal.categories)))
             return X
         table = self.schema_.encode(X)
-        if self.form == "table":
+        if self.form in OUR_FORMS:
             return table
         matrix = table.one_hot
         return (

@@ -1,6 +1,9 @@
-"""Turn a table into numbers, by rules learned from training rows alone."""
+"""A table as numbers: the schema learned from training rows, and the rows encoded by it.
 
-from dataclasses import dataclass, field
+Our estimators use this directly. `data.encoder` wraps it as a pipeline's step, for any model.
+"""
+
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -46,26 +49,29 @@ class Schema:
 
     n_columns: int
     nominal: dict[int, Nominal] = field(default_factory=dict)
+    dtype: Any = np.float32  # our trees'; other estimators get float64
 
     @classmethod
-    def learn(cls, frame: pd.DataFrame, trust_declared: bool = True) -> "Schema":
+    def learn(
+        cls, frame: pd.DataFrame, trust_declared: bool = True, dtype: Any = np.float32
+    ) -> "Schema":
         """Text and category columns are nominal.
 
         Without `trust_declared`, a category that a dtype lists but no row holds is dropped: in
         cross-validation it could have come from the test fold.
         """
         if _all_numbers(frame):
-            return cls(frame.shape[1])
+            return cls(frame.shape[1], {}, dtype)
         nominal = {
             position: Nominal.learn(column, trust_declared)
             for position, (_, column) in enumerate(frame.items())
             if _is_nominal(column)
         }
-        return cls(frame.shape[1], nominal)
+        return cls(frame.shape[1], nominal, dtype)
 
     def encode(self, frame: pd.DataFrame) -> "EncodedTable":
         if not self.nominal and _all_numbers(frame):
-            return EncodedTable(as_float32(frame.to_numpy(na_value=np.nan), frame.columns), self)
+            return EncodedTable(as_floats(frame.to_numpy(), self.dtype, frame.columns), self)
         values = np.empty(frame.shape)
         for position, (name, column) in enumerate(frame.items()):
             if position in self.nominal:
@@ -75,7 +81,7 @@ class Schema:
                 values[:, position] = column.to_numpy(np.float64, na_value=np.nan)
             except (TypeError, ValueError) as error:
                 raise ValueError(f"Column {name!r} must hold numbers: {error}") from error
-        return EncodedTable(as_float32(values, frame.columns), self)
+        return EncodedTable(as_floats(values, self.dtype, frame.columns), self)
 
     @cached_property
     def n_categories(self) -> Array:
@@ -98,7 +104,7 @@ class Schema:
 class EncodedTable:
     """Encoded rows. Our estimators accept one as X, so a fold is encoded once for all of them."""
 
-    values: Array  # float32; a nominal column holds category numbers
+    values: Array  # of the schema's dtype; a nominal column holds category numbers
     schema: Schema
 
     @property
@@ -118,12 +124,17 @@ class EncodedTable:
             vars(part)["one_hot"] = self.one_hot.take(rows, axis=0)
         return part
 
+    def astype(self, dtype: Any) -> "EncodedTable":
+        if self.schema.dtype == dtype:
+            return self
+        return EncodedTable(as_floats(self.values, dtype), replace(self.schema, dtype=dtype))
+
     @cached_property
     def one_hot(self) -> Array:
         """The values with each nominal column spread over indicators."""
         if not self.schema.nominal:
             return self.values
-        out = np.zeros((len(self), len(self.schema.sources)), np.float32)
+        out = np.zeros((len(self), len(self.schema.sources)), self.values.dtype)
         starts = np.searchsorted(self.schema.sources, np.arange(self.schema.n_columns))
         for position, start in enumerate(starts):
             column = self.values[:, position]
@@ -136,14 +147,14 @@ class EncodedTable:
         return out
 
 
-def as_float32(values: Array, names: Any = None) -> Array:
-    """The form that trees take, as in scikit-learn. NaN is allowed and infinity is not."""
+def as_floats(values: Array, dtype: Any, names: Any = None) -> Array:
+    """NaN is allowed and infinity is not."""
     with np.errstate(over="ignore"):
-        values = np.ascontiguousarray(values, np.float32)
+        values = np.ascontiguousarray(values, dtype)
     if (infinite := np.isinf(values)).any():
         position = int(infinite.any(axis=0).argmax())
         name = position if names is None else names[position]
-        raise ValueError(f"Column {name!r} holds infinity or a value too large for float32.")
+        raise ValueError(f"Column {name!r} holds infinity or a value too large for {values.dtype}.")
     return values
 
 
@@ -152,7 +163,8 @@ def _categorical(column: pd.Series) -> pd.Categorical:
 
 
 def _all_numbers(frame: pd.DataFrame) -> bool:
-    return all(dtype.kind in "biuf" for dtype in frame.dtypes)
+    """Are all its columns plain numpy ones, whose only gaps are NaN?"""
+    return all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in frame.dtypes)
 
 
 def _is_nominal(column: pd.Series) -> bool:

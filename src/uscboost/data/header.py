@@ -21,6 +21,7 @@ class RawTable:
     target: str = ""  # the column that the file itself calls its class
     decimal: str = ""
     notes: tuple[str, ...] = ()
+    given: Any = None  # the features as a Python caller passed them
 
 
 def find_header(rows: Sequence[Sequence[str]], target: str) -> int:

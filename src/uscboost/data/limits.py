@@ -12,8 +12,8 @@ LIMITS = {
 
 def check_limit(subject: str, count: int, unit: str) -> None:
     if count > LIMITS[unit]:
-        mend = "Leave it out with --drop." if unit == "categories" else "Use a part of the data."
-        raise InputError(f"{subject} has more than {LIMITS[unit]:,} {unit}, the limit. {mend}")
+        advice = "Leave it out with --drop." if unit == "categories" else "Use a part of the data."
+        raise InputError(f"{subject} has more than {LIMITS[unit]:,} {unit}, the limit. {advice}")
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import _safe_indexing
 
 from uscboost.arrays import Array
 from uscboost.data.cells import (
@@ -18,7 +19,7 @@ from uscboost.data.cells import (
     spread,
 )
 from uscboost.data.columns import flag, typed
-from uscboost.data.dataset import Dataset, find_name, number_classes
+from uscboost.data.dataset import Dataset, as_text, find_name, number_classes
 from uscboost.data.header import UNNAMED, RawTable, column_names, no_target
 from uscboost.data.limits import check_limit, check_shape
 from uscboost.data.screening import (
@@ -45,6 +46,10 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     )
     groups = cleaner.take_groups() if spec.group else None
     features = cleaner.features()
+    if table.given is None:
+        given = as_text(pd.DataFrame(cleaner.typed, copy=False).reset_index(drop=True))
+    else:
+        given = _safe_indexing(table.given, cleaner.frame.index.to_numpy())
     return Dataset(
         key,
         spec.title or key,
@@ -56,6 +61,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
         spec.family,
         (*table.notes, *cleaner.notes, *_cautions(features, labels, groups is not None)),
         notation=cleaner.notation,
+        given=given,
     )
 
 
@@ -92,6 +98,7 @@ class _Cleaner:
         self.frame, self.spec, self.notation = frame, spec, notation
         self.names: list[str] = list(frame)
         self.notes: list[str] = []
+        self.typed: dict[str, pd.Series] = {}  # the columns, before any is left out as unfit
 
     def take_target(self, wanted: str) -> pd.Series:
         (name,) = self._find([wanted])
@@ -135,6 +142,7 @@ class _Cleaner:
                 left_out.setdefault("as lists or records", []).append(name)
                 continue
             column = self.notation.texts(raw) if name in nominal else typed(raw, self.notation)
+            self.typed[name] = raw.astype(float) if raw.dtype == bool else column
             if not column.count():
                 if not name.startswith(UNNAMED):
                     left_out.setdefault("as empty", []).append(name)

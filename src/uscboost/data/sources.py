@@ -61,7 +61,7 @@ def _from_openml(ours: Dataset, spec: DatasetSpec) -> Dataset:
             f"OpenML dataset {spec.openml} is not the expected {spec.bundled}. {error} "
             "Use source=bundled, or correct openml and openml_changes in the config."
         ) from error
-    return replace(theirs, notes=(f"From OpenML, dataset {spec.openml}.",))
+    return replace(theirs, notes=(f"From OpenML, dataset {spec.openml}.",), mirrored=True)
 
 
 def _counts(dataset: Dataset) -> str:

@@ -8,17 +8,41 @@ class AdaBoostClassifier(Booster):
 
     Parameters
     ----------
-    estimator : classifier or None
+    estimator : classifier, default=None
         Any classifier whose fit takes `sample_weight`. None means CART of depth 5.
-    n_estimators : int
+    n_estimators : int, default=10
         The most rounds. `estimators_` holds those that were kept.
-    pos_label : label or None
+    pos_label : label, default=None
         The class to treat as the minority. None means the one with fewer rows.
-    random_state : int, RandomState or None
+    random_state : int or RandomState, default=None
+        Seeds the samples and the members.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The labels, sorted.
+    pos_label_ : label
+        The class that was treated as the minority.
+    estimators_ : list of classifiers
+        The members.
+    estimator_weights_ : ndarray of shape (n_members,)
+        Their weights in the vote.
+    n_features_in_ : int
+        The number of columns.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X had any.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the impurity removed.
+
+    References
+    ----------
+    Y. Freund and R. Schapire, "A decision-theoretic generalization of on-line learning and an
+    application to boosting", 1997.
 
     Examples
     --------
-    >>> model = AdaBoostClassifier().fit([[0], [1], [2], [9]], ["no", "no", "no", "yes"])
-    >>> model.predict([[1], [8]]).tolist()
+    >>> X, y = [[row] for row in range(12)], ["no"] * 9 + ["yes"] * 3
+    >>> model = AdaBoostClassifier(random_state=0).fit(X, y)
+    >>> model.predict([[0], [11]]).tolist()
     ['no', 'yes']
     """

@@ -16,14 +16,50 @@ class AdaCostClassifier(Booster):
 
     Parameters
     ----------
-    estimator, n_estimators, pos_label, random_state
-        As for `AdaBoostClassifier`.
-    minority_cost : float in [0, 1]
-    majority_cost : float in [0, 1] or "inverse"
-        "inverse" is 1 over the imbalance ratio.
-    step : "error" or "fan"
+    estimator : classifier, default=None
+        Any classifier whose fit takes `sample_weight`. None means CART of depth 5.
+    n_estimators : int, default=10
+        The most rounds. `estimators_` holds those that were kept.
+    minority_cost : float, default=1.0
+        The cost of a minority row, in [0, 1].
+    majority_cost : float or "inverse", default=0.5
+        The cost of a majority row, in [0, 1]. "inverse" is 1 over the imbalance ratio.
+    step : {"error", "fan"}, default="error"
         A round's weight comes from its error, as in AdaBoost, or from Fan's cost-weighted margin.
-        Fan's is often negative, which ends boosting early.
+        Fan's is often negative, and such a round is dropped.
+    pos_label : label, default=None
+        The class to treat as the minority. None means the one with fewer rows.
+    random_state : int or RandomState, default=None
+        Seeds the samples and the members.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The labels, sorted.
+    pos_label_ : label
+        The class that was treated as the minority.
+    estimators_ : list of classifiers
+        The members.
+    estimator_weights_ : ndarray of shape (n_members,)
+        Their weights in the vote.
+    n_features_in_ : int
+        The number of columns.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X had any.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the impurity removed.
+
+    References
+    ----------
+    W. Fan, S. Stolfo, J. Zhang and P. Chan, "AdaCost: misclassification cost-sensitive boosting",
+    1999.
+
+    Examples
+    --------
+    >>> X, y = [[row] for row in range(12)], ["no"] * 9 + ["yes"] * 3
+    >>> model = AdaCostClassifier(random_state=0).fit(X, y)
+    >>> model.predict([[0], [11]]).tolist()
+    ['no', 'yes']
     """
 
     _rules: ClassVar[Mapping[str, Rule]] = {**Booster._rules, **COST_RULES}

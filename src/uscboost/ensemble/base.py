@@ -39,6 +39,10 @@ class VotingEnsemble(TableClassifier, ABC):
         self.pos_label = pos_label
         self.random_state = random_state
 
+    @property
+    def _dtype(self) -> Any:
+        return np.float32 if self.estimator is None or is_own_tree(self.estimator) else np.float64
+
     def _default_tree(self) -> Any:
         return CARTClassifier(DEFAULT_DEPTH)
 
@@ -47,7 +51,22 @@ class VotingEnsemble(TableClassifier, ABC):
         """The fitted members and their vote weights."""
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit the members. Rows of weight 0 are left out."""
+        """Fit the members.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            The rows. Text and category columns are nominal, and values may be missing.
+        y : array-like of shape (n_samples,)
+            The labels.
+        sample_weight : array-like of shape (n_samples,), default=None
+            Rows of weight 0 are left out. None weighs all alike.
+
+        Returns
+        -------
+        self
+            The fitted ensemble.
+        """
         table, labels, weights = self._read_training(X, y, sample_weight)
         training = self._split_classes(table, labels)
         self._positive = training.positive
@@ -64,22 +83,66 @@ class VotingEnsemble(TableClassifier, ABC):
         return self
 
     def decision_function(self, X: Any) -> Array:
-        """The weighted mean vote, from -1 to 1. As in scikit-learn, above 0 means `classes_[1]`."""
+        """Give each row the weighted mean vote.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            Rows with the columns that `fit` saw.
+
+        Returns
+        -------
+        ndarray of shape (n_samples,)
+            From -1 to 1. As in scikit-learn, above 0 means `classes_[1]`.
+        """
         table, alphas = self._read_table(X), self.estimator_weights_
         votes = weighted_votes(self.estimators_, alphas, self._positive, self._soft_votes, table)
         return self._decision(votes / alphas.sum())
 
     def predict_proba(self, X: Any) -> Array:
-        """Each class's share of the weighted vote. It ranks rows well, but is not calibrated."""
+        """Give each class its share of the weighted vote.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            Rows with the columns that `fit` saw.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, 2)
+            In the order of `classes_`. The shares rank rows well, but are not calibrated.
+        """
         second = (1.0 + self.decision_function(X)) / 2.0
         return np.column_stack([1.0 - second, second])
 
     def predict(self, X: Any) -> Array:
-        """The class with the larger vote; the majority on a tie."""
+        """Predict the class with the larger vote, or the majority on a tie.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            Rows with the columns that `fit` saw.
+
+        Returns
+        -------
+        ndarray of shape (n_samples,)
+            The labels.
+        """
         return self._label(self.decision_function(X))
 
     def staged_predict(self, X: Any) -> Iterator[Array]:
-        """The predictions after each kept round."""
+        """Predict after each kept round.
+
+        Parameters
+        ----------
+        X : DataFrame or array-like of shape (n_samples, n_features)
+            Rows with the columns that `fit` saw.
+
+        Yields
+        ------
+        ndarray of shape (n_samples,)
+            The labels, from the members so far.
+        """
         table, alphas = self._read_table(X), self.estimator_weights_
         votes = np.zeros(len(table))
         for i, member in enumerate(self.estimators_):

@@ -21,13 +21,48 @@ class CUSBoostClassifier(Booster):
 
     Parameters
     ----------
-    estimator, n_estimators, pos_label, random_state
-        As for `AdaBoostClassifier`.
-    n_clusters : int
+    estimator : classifier, default=None
+        Any classifier whose fit takes `sample_weight`. None means CART of depth 5.
+    n_estimators : int, default=10
+        The most rounds. `estimators_` holds those that were kept.
+    n_clusters : int, default=23
         For k-means, which runs once, on unscaled columns.
-    cluster_share : float in (0, 1] or "balance"
-        Its authors' code keeps half. The USCBoost paper describes the share that balances the
-        classes.
+    cluster_share : float or "balance", default=0.5
+        The share of each cluster to keep, in (0, 1]. Its authors' code keeps half. The USCBoost
+        paper describes the share that balances the classes.
+    pos_label : label, default=None
+        The class to treat as the minority. None means the one with fewer rows.
+    random_state : int or RandomState, default=None
+        Seeds the samples and the members.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The labels, sorted.
+    pos_label_ : label
+        The class that was treated as the minority.
+    estimators_ : list of classifiers
+        The members.
+    estimator_weights_ : ndarray of shape (n_members,)
+        Their weights in the vote.
+    n_features_in_ : int
+        The number of columns.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X had any.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the impurity removed.
+
+    References
+    ----------
+    F. Rayhan and others, "CUSBoost: cluster-based under-sampling with boosting for imbalanced
+    classification", 2017. The details are our reading.
+
+    Examples
+    --------
+    >>> X, y = [[row] for row in range(12)], ["no"] * 9 + ["yes"] * 3
+    >>> model = CUSBoostClassifier(random_state=0).fit(X, y)
+    >>> model.predict([[0], [11]]).tolist()
+    ['no', 'yes']
     """
 
     _rules: ClassVar[Mapping[str, Rule]] = {

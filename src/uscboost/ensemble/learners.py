@@ -57,7 +57,9 @@ class Learner:
             return self._grow(sample, seed)
         table, labels = self._select(sample)
         member = seeded(self.estimator, seed)
-        member.fit(table.one_hot, self.training.classes[labels], sample_weight=sample.weights)
+        # With a mean of 1: a penalty such as SVC's is weighed against their sum.
+        weights = sample.weights * len(sample.weights)
+        member.fit(table.one_hot, self.training.classes[labels], sample_weight=weights)
         return member
 
     def votes(self, member: Any, soft: bool) -> Array:

@@ -65,7 +65,7 @@ class Smote:
         }
         nominal = np.flatnonzero(self._nominal).tolist()
         sampler = SMOTENC(nominal, **arguments) if nominal else SMOTE(**arguments)
-        made = sampler.fit_resample(X, y.astype(int))[0][len(X) :, :-1].astype(np.float32)
+        made = sampler.fit_resample(X, y.astype(int))[0][len(X) :, :-1].astype(self._values.dtype)
         return np.where(self._nominal & (made < 0), np.float32(np.nan), made)
 
 

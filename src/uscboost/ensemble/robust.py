@@ -26,22 +26,60 @@ class RobustUSCBoostClassifier(VotingEnsemble):
 
     Parameters
     ----------
-    estimator : classifier or None
-        None means CART of depth 5 that sees 70% of the features at each split.
-    n_estimators, pos_label, random_state
-        As for `AdaBoostClassifier`.
-    sampling_strategy : float
+    estimator : classifier, default=None
+        Any classifier whose fit takes `sample_weight`. None means CART of depth 5 that sees 70% of
+        the features at each split.
+    n_estimators : int, default=10
+        The number of members.
+    sampling_strategy : float, default=0.33
         The sample's minority/majority ratio.
-    focus : float
+    focus : float, default=1.5
         A majority row's chance grows as its hardness to this power. 0 draws uniformly.
-    jitter : bool
+    jitter : bool, default=True
         Multiply the sample's weights by random factors, so that no one row shapes every tree.
-    smoothing : float or None
-        Estimate each leaf again from all training rows, and pull it towards its parent as this
-        many more rows would. None keeps the leaves. It applies to our own trees only.
-    threshold : "auto" or float in (0, 1)
-        The mean probability above which a row is called minority. "auto" is lower the fewer
-        minority rows there are, since trees know those rows better than they will know new ones.
+    smoothing : float or None, default=1.0
+        Estimate each leaf again from all training rows, and pull it towards its parent as this many
+        more rows would. None keeps the leaves. It applies to our own trees only.
+    threshold : "auto" or float, default="auto"
+        The mean probability, in (0, 1), above which a row is called minority. "auto" is lower the
+        fewer minority rows there are, since trees know those rows better than they will know new
+        ones.
+    pos_label : label, default=None
+        The class to treat as the minority. None means the one with fewer rows.
+    random_state : int or RandomState, default=None
+        Seeds the samples and the members.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The labels, sorted.
+    pos_label_ : label
+        The class that was treated as the minority.
+    estimators_ : list of classifiers
+        The members.
+    estimator_weights_ : ndarray of shape (n_members,)
+        Their weights in the vote.
+    threshold_ : float
+        The threshold in use.
+    n_features_in_ : int
+        The number of columns.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X had any.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the impurity removed.
+
+    References
+    ----------
+    This is our own variant of the method in J. Wang and J. Yan, "Classification algorithm based on
+    undersampling and cost-sensitiveness for unbalanced data", Journal of Computer Applications
+    41(1), 2021.
+
+    Examples
+    --------
+    >>> X, y = [[row] for row in range(12)], ["no"] * 9 + ["yes"] * 3
+    >>> model = RobustUSCBoostClassifier(random_state=0).fit(X, y)
+    >>> model.predict([[0], [11]]).tolist()
+    ['no', 'yes']
     """
 
     _rules: ClassVar[Mapping[str, Rule]] = {

@@ -18,11 +18,46 @@ class SelfPacedEnsembleClassifier(VotingEnsemble):
 
     Parameters
     ----------
-    estimator, n_estimators, pos_label, random_state
-        As for `AdaBoostClassifier`.
-    n_bins : int
-        The majority is cut into this many bins of equal width by hardness, which is the
-        ensemble's probability of the wrong class.
+    estimator : classifier, default=None
+        Any classifier whose fit takes `sample_weight`. None means CART of depth 5.
+    n_estimators : int, default=10
+        The number of members.
+    n_bins : int, default=5
+        The majority is cut into this many bins of equal width by hardness, which is the ensemble's
+        probability of the wrong class.
+    pos_label : label, default=None
+        The class to treat as the minority. None means the one with fewer rows.
+    random_state : int or RandomState, default=None
+        Seeds the samples and the members.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The labels, sorted.
+    pos_label_ : label
+        The class that was treated as the minority.
+    estimators_ : list of classifiers
+        The members.
+    estimator_weights_ : ndarray of shape (n_members,)
+        Their weights in the vote.
+    n_features_in_ : int
+        The number of columns.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X had any.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the impurity removed.
+
+    References
+    ----------
+    Z. Liu and others, "Self-paced ensemble for highly imbalanced massive data classification",
+    2020. The details are our reading.
+
+    Examples
+    --------
+    >>> X, y = [[row] for row in range(12)], ["no"] * 9 + ["yes"] * 3
+    >>> model = SelfPacedEnsembleClassifier(random_state=0).fit(X, y)
+    >>> model.predict([[0], [11]]).tolist()
+    ['no', 'yes']
     """
 
     _rules: ClassVar[Mapping[str, Rule]] = {**VotingEnsemble._rules, "n_bins": COUNT}

@@ -17,12 +17,47 @@ class SMOTEBoostClassifier(Booster):
 
     Parameters
     ----------
-    estimator, n_estimators, pos_label, random_state
-        As for `AdaBoostClassifier`.
-    sampling_strategy : float
+    estimator : classifier, default=None
+        Any classifier whose fit takes `sample_weight`. None means CART of depth 5.
+    n_estimators : int, default=10
+        The most rounds. `estimators_` holds those that were kept.
+    sampling_strategy : float, default=1.0
         The minority/majority ratio up to which rows are made.
-    k_neighbors : int
+    k_neighbors : int, default=5
         SMOTE's neighbours; fewer are used where the minority is too small.
+    pos_label : label, default=None
+        The class to treat as the minority. None means the one with fewer rows.
+    random_state : int or RandomState, default=None
+        Seeds the samples and the members.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The labels, sorted.
+    pos_label_ : label
+        The class that was treated as the minority.
+    estimators_ : list of classifiers
+        The members.
+    estimator_weights_ : ndarray of shape (n_members,)
+        Their weights in the vote.
+    n_features_in_ : int
+        The number of columns.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X had any.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the impurity removed.
+
+    References
+    ----------
+    N. Chawla, A. Lazarevic, L. Hall and K. Bowyer, "SMOTEBoost: improving prediction of the
+    minority class in boosting", 2003. The details are our reading.
+
+    Examples
+    --------
+    >>> X, y = [[row] for row in range(12)], ["no"] * 9 + ["yes"] * 3
+    >>> model = SMOTEBoostClassifier(random_state=0).fit(X, y)
+    >>> model.predict([[0], [11]]).tolist()
+    ['no', 'yes']
     """
 
     _rules: ClassVar[Mapping[str, Rule]] = {

@@ -18,7 +18,7 @@ def uniform(rows: Array, count: int, rng: np.random.Generator) -> Array:
 
 
 def heaviest(rows: Array, weights: Array, count: int, rng: np.random.Generator) -> Array:
-    """The rows of greatest weight. Ties are drawn by lot, so file order decides nothing."""
+    """The rows of greatest weight. Ties are drawn at random, so file order decides nothing."""
     ordered = weights.copy()
     ordered.sort()  # not partition: weights tie in their thousands, which makes that the slower
     return _down_to(rows, weights, ordered[-count], rng.random(count))
@@ -38,7 +38,7 @@ def strata_of(rows: Array, numbers: Array) -> list[Array]:
 def from_strata(strata: list[Array], claims: Array, count: int, rng: np.random.Generator) -> Array:
     """`count` rows, shared out among the strata in proportion to their claims.
 
-    What a stratum is too small to give goes to the others. Fractions are settled by lot.
+    What a stratum is too small to give goes to the others. Fractions are settled at random.
     """
     sizes = np.array([len(stratum) for stratum in strata])
     count, full = min(count, sizes.sum()), np.zeros(len(strata), bool)

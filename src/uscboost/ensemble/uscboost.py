@@ -20,24 +20,58 @@ class USCBoostClassifier(Booster):
 
     Parameters
     ----------
-    estimator, n_estimators, pos_label, random_state
-        As for `AdaBoostClassifier`.
-    sampling_strategy : float
-        The sample's minority/majority ratio. 0.25 keeps four majority rows for each minority
-        row, or all there are.
-    minority_oversampling : float
+    estimator : classifier, default=None
+        Any classifier whose fit takes `sample_weight`. None means CART of depth 5.
+    n_estimators : int, default=10
+        The most rounds. `estimators_` holds those that were kept.
+    sampling_strategy : float, default=1.0
+        The sample's minority/majority ratio. 0.25 keeps four majority rows for each minority row,
+        or all there are.
+    minority_oversampling : float, default=0.0
         Fresh SMOTE rows in each round, for each minority row. They count as minority rows in
         `sampling_strategy`, and each weighs as much as the average one. The paper suggests
         oversampling and does not try it.
-    selection : "heaviest" or "proportional"
+    selection : {"heaviest", "proportional"}, default="heaviest"
         Take the heaviest majority rows, or draw them with chances in proportion to their weights.
-    normalize : "joint", "unit", "class_mass" or "balanced"
+    normalize : {"joint", "unit", "class_mass", "balanced"}, default="joint"
         The chosen majority rows keep their weights, or are scaled to sum to 1, to the whole
         majority's weight or to the minority's weight.
-    minority_cost, majority_cost, step
-        As for `AdaCostClassifier`.
-    error_on : "all" or "sample"
+    minority_cost : float, default=1.0
+        The cost of a minority row, in [0, 1].
+    majority_cost : float or "inverse", default=0.5
+        The cost of a majority row, in [0, 1]. "inverse" is 1 over the imbalance ratio.
+    error_on : {"all", "sample"}, default="all"
         The rows on which a round's error is measured.
+    step : {"error", "fan"}, default="error"
+        A round's weight comes from its error, as in AdaBoost, or from Fan's cost-weighted margin.
+        Fan's is often negative, and such a round is dropped.
+    pos_label : label, default=None
+        The class to treat as the minority. None means the one with fewer rows.
+    random_state : int or RandomState, default=None
+        Seeds the samples and the members.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The labels, sorted.
+    pos_label_ : label
+        The class that was treated as the minority.
+    estimators_ : list of classifiers
+        The members.
+    estimator_weights_ : ndarray of shape (n_members,)
+        Their weights in the vote.
+    n_features_in_ : int
+        The number of columns.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X had any.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the impurity removed.
+
+    References
+    ----------
+    J. Wang and J. Yan, "Classification algorithm based on undersampling and cost-sensitiveness for
+    unbalanced data", Journal of Computer Applications 41(1), 2021. Our copy lacks its formulas, so
+    they are our reading.
 
     Examples
     --------

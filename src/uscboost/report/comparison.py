@@ -19,7 +19,7 @@ from uscboost.report.document import (
     frame_table,
 )
 from uscboost.report.figures import rank_diagram
-from uscboost.report.tables import left_out, marked_titles
+from uscboost.report.tables import WHY_POOLED, left_out, marked_titles, zero_cells
 
 _WORTH_DIVIDING = 7  # algorithms
 
@@ -29,16 +29,24 @@ def leaderboard_tables(results: Results) -> list[Table]:
     metric = results.run["metric"]
     board = leaderboard(results).join(results.algorithms[["title", "budget"]])
     board["milliseconds"] = 1000 * board["fit_seconds"]
+    shown = [
+        metric,
+        *HEADLINE_METRICS,
+        *(name for name in results.metric_titles if name not in METRICS),
+    ]
     columns = {"title": ("Algorithm", "")}
-    columns |= {name: (capitalized(METRICS[name]), ".3f") for name in [metric, *HEADLINE_METRICS]}
-    columns |= {"mean_rank": ("Mean rank", ".2f"), "milliseconds": ("Fit (ms)", ",.1f")}
+    columns |= {name: (capitalized(results.metric_titles[name]), ".3f") for name in shown}
     notes = []
+    if len(zero_cells(results)):
+        for name in ("f1", "gmean"):
+            columns[f"pooled_{name}"] = (f"Pooled {results.metric_titles[name]}", ".3f")
+        notes.append(WHY_POOLED)
+    columns |= {"mean_rank": ("Mean rank", ".2f"), "milliseconds": ("Fit (ms)", ",.1f")}
     if len(Scores.main(results, metric).datasets) == 1:
         del columns["mean_rank"]
     else:
-        notes.append(
-            f"Means over datasets, a family counting once. Ranks are on {METRICS[metric]}."
-        )
+        title = results.metric_titles[metric]
+        notes.append(f"Means over datasets, a family counting once. Ranks are on {title}.")
     notes += filter(None, [left_out(results)])
     if cached := int(results.timings["cached"].sum()):
         notes.append(f"{cached:,} of the times come from the cache, as measured by an earlier run.")
@@ -66,7 +74,9 @@ def _unranked(results: Results, ranked: pd.Index) -> list[Table]:
         "title": ("Algorithm", ""),
         "finished": (f"Datasets finished, of {len(means['f1'])}", "d"),
     }
-    columns |= {name: (capitalized(METRICS[name]), ".3f") for name in HEADLINE_METRICS}
+    columns |= {
+        name: (capitalized(results.metric_titles[name]), ".3f") for name in HEADLINE_METRICS
+    }
     note = "These means cover only the datasets that each finished: do not compare them."
     return [frame_table("Not ranked, since fits failed", rows, columns, note)]
 
@@ -74,11 +84,11 @@ def _unranked(results: Results, ranked: pd.Index) -> list[Table]:
 def significance(results: Results, folder: Path) -> Section:
     parts: list[Part] = []
     for metric in dict.fromkeys([results.run["metric"], "f1", "gmean"]):
-        means = by_family(Scores.main(results, metric).complete().means, results)
+        means = by_family(Scores.main(results, metric).complete().merits.means, results)
         if min(means.shape) < 2:
             why = "Tests across datasets cannot apply: they need at least two algorithms and two "
             return Section("Across datasets", [why + "independent datasets."])
-        result, name = across(means), METRICS[metric]
+        result, name = across(means), results.metric_titles[metric]
         if result.friedman is None:
             friedman = "Friedman's test cannot apply: it needs three algorithms and three datasets."
         else:

@@ -6,16 +6,17 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from uscboost.analysis.pooled import pooled
 from uscboost.analysis.scores import Scores
 from uscboost.analysis.standing import within
-from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import Results
 from uscboost.report.comparison import titled_pairs
-from uscboost.report.document import Cell, Table, cell, frame_table
+from uscboost.report.document import Cell, Table, capitalized, cell, frame_table
 from uscboost.report.drawing import COLOURS
 from uscboost.report.tables import marked_titles
 
 _DASHES = ["none", "7 3", "2 2", "9 3 2 3", "4 4"]
+_POOLED = ("precision", "f1", "gmean", "mcc")  # the others are the same either way
 
 
 class Curve(NamedTuple):
@@ -36,6 +37,11 @@ def details(results: Results) -> Iterator[Detail]:
     scores, titles = Scores.main(results, results.run["metric"]), marked_titles(results)
     curves = results.curves.groupby(["dataset", "algorithm"]).indices
     points = results.curves[["recall", "precision"]].to_numpy()
+    both = {
+        name: (Scores.of(results, name).means, values)
+        for name, values in pooled(results).items()
+        if name in _POOLED
+    }
     for key in scores.datasets:
         finished = scores.means.loc[key].dropna().index
         lines = [
@@ -51,7 +57,9 @@ def details(results: Results) -> Iterator[Detail]:
             if algorithm in finished
         ]
         tables = [_tests(results, scores, key)] if len(finished) > 1 else []
-        tables += _confusion(results, key, finished) if len(finished) else []
+        if len(finished):
+            tables += [_mean_and_pooled(results, both, key, finished)]
+            tables += _confusion(results, key, finished)
         yield Detail(titles[key], results.datasets.loc[key, "notes"], tables, lines)
 
 
@@ -63,8 +71,23 @@ def class_recalls(results: Results, dataset: str, algorithms: pd.Index) -> Table
     return Table("Recall of each class", header, rows)
 
 
+def _mean_and_pooled(
+    results: Results, both: dict[str, tuple[pd.DataFrame, ...]], dataset: str, algorithms: pd.Index
+) -> Table:
+    header = ["Algorithm"]
+    for title in (results.metric_titles[name] for name in both):
+        header += [capitalized(title), f"Pooled {title}"]
+    frames = [frame.loc[dataset] for pair in both.values() for frame in pair]
+    rows = [
+        [Cell(results.algorithms.loc[key, "title"]), *(cell(frame[key]) for frame in frames)]
+        for key in algorithms
+    ]
+    note = "A pooled metric is that of the counts summed over the folds."
+    return Table("Means over the folds, and pooled", header, rows, note=note)
+
+
 def _tests(results: Results, scores: Scores, dataset: str) -> Table:
-    pairs = within(scores, dataset)
+    pairs = within(results, scores, dataset)
     leader = pairs["a"].iloc[0]
     columns = {
         "b": ("Algorithm", ""),
@@ -74,7 +97,7 @@ def _tests(results: Results, scores: Scores, dataset: str) -> Table:
         "p": ("p", ".2g"),
         "p_holm": ("Holm p", ".2g"),
     }
-    name = METRICS[results.run["metric"]]
+    name = results.metric_titles[results.run["metric"]]
     title = f"Against {results.algorithms.loc[leader, 'title']}, the best on {name}"
     note = (
         "Corrected resampled t-test. "
@@ -97,7 +120,7 @@ def _confusion(results: Results, dataset: str, algorithms: pd.Index) -> list[Tab
     if len(classes) == 2:
         header = ["Algorithm", "Found (TP)", "Missed (FN)", "False alarms (FP)", "Cleared (TN)"]
         counts = matrices.reshape(-1, 4)[:, ::-1].tolist()
-        note = f"Rows in one pass over the data. The positive class is {classes[1]}."
+        note = f"Test rows in one repeat. The positive class is {classes[1]}."
         return [Table("Confusion counts", header, rows(titles, counts), note=note)]
     confusions = [
         Table(

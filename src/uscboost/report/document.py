@@ -1,10 +1,13 @@
 """The parts of a report, as plain text that each format escapes in its own way."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
+
+from uscboost.bench.results import Results
 
 
 class Cell(NamedTuple):
@@ -41,6 +44,12 @@ Part = str | Table | Picture
 class Section:
     title: str
     parts: Sequence[Part]
+    finding: str = ""  # what it adds to the report's opening
+    page: Sequence["Section"] = ()  # its Markdown file, where that says more than the report
+
+
+# It may write figures and CSV files into the folder. None leaves the section out.
+SectionMaker = Callable[[Results, Path], Section | None]
 
 
 def cell(value: Any, style: str = ".3f", bold: bool = False) -> Cell:

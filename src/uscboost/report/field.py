@@ -13,8 +13,10 @@ from uscboost.report.drawing import figure, legend_above, series_style
 from uscboost.report.sweeps import QUALITY
 
 
-def field_section(results: Results, folder: Path) -> Section:
+def field_section(results: Results, folder: Path) -> Section | None:
     board = leaderboard(results).join(results.algorithms[["title", "budget"]])
+    if board.empty:
+        return None
     board = board.sort_values(["budget", "fit_seconds"])
     first_budget = board["budget"].iloc[0]
     with figure(folder, "quality_time", 9.0, 3.4 + 0.06 * len(board)) as drawn:
@@ -26,7 +28,7 @@ def field_section(results: Results, folder: Path) -> Section:
                     style["color"] if row["budget"] == first_budget else "white"
                 )
                 handles += axes.plot(1000 * row["fit_seconds"], row[metric], **style)
-            axes.set(xscale="log", ylabel=capitalized(METRICS[metric]))
+            axes.set(xscale="log", ylabel=capitalized(METRICS[metric].title))
             axes.xaxis.set(
                 major_formatter=StrMethodFormatter("{x:,g}"), minor_formatter=NullFormatter()
             )

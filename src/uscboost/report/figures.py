@@ -8,11 +8,10 @@ from matplotlib.figure import Figure
 
 from uscboost.analysis.scores import Scores, is_best
 from uscboost.analysis.statistics import Across, joinable
-from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import Results
 from uscboost.report.document import Picture, capitalized
 from uscboost.report.drawing import figure, label, legend_above, series_style
-from uscboost.report.tables import marked_titles, marks_note
+from uscboost.report.tables import footnotes, marked_titles, marks_note
 
 _MOST_POINTS = 100  # beyond this, points crowd each other and a shaded grid reads better
 
@@ -21,7 +20,7 @@ def metric_figure(results: Results, metric: str, folder: Path, name: str) -> Pic
     scores = Scores.main(results, metric)
     datasets = [label(title) for title in marked_titles(results)[scores.datasets]]
     algorithms = [label(title) for title in results.algorithms.loc[scores.algorithms, "title"]]
-    measure, (n, k) = capitalized(METRICS[metric]), scores.means.shape
+    measure, (n, k) = capitalized(results.metric_titles[metric]), scores.means.shape
     bars = "Bars span one standard deviation over repeats. " * (scores.values.shape[2] > 1)
     if n == 1:
         with figure(folder, name, 6.0, 0.9 + 0.26 * k) as drawn:
@@ -29,16 +28,15 @@ def metric_figure(results: Results, metric: str, folder: Path, name: str) -> Pic
     elif n * k <= _MOST_POINTS and n <= 16:
         with figure(folder, name, max(7.0, 0.1 * n * k), 3.6 + 0.04 * k) as drawn:
             _points(drawn, scores, datasets, algorithms, measure)
-            if "stand-in" in set(results.datasets["status"]):
-                drawn.axes[0].set_xlabel(
-                    "† our stand-in for a dataset that is not named", loc="right"
-                )
+            drawn.axes[0].set_xlabel("\n".join(footnotes(results)), loc="right")
     else:
         bars = "The best in each row is bold. "
         with figure(folder, name, 3.2 + 0.42 * k, 2.0 + 0.17 * n) as drawn:
             _grid(drawn, scores.means, datasets, algorithms, measure)
     gaps = "Incomplete cells are left out. " * bool(scores.means.isna().any(axis=None))
-    return Picture(name, f"Mean {METRICS[metric]}. {bars}{gaps}{marks_note(results)}".strip())
+    return Picture(
+        name, f"Mean {results.metric_titles[metric]}. {bars}{gaps}{marks_note(results)}".strip()
+    )
 
 
 def rank_diagram(results: Results, result: Across, metric: str, folder: Path) -> Picture:
@@ -63,7 +61,7 @@ def rank_diagram(results: Results, result: Across, metric: str, folder: Path) ->
             title = label(results.algorithms.loc[key, "title"])
             text.set(text=f" {title} ({result.ranks[key]:.2f}) ", color="black")
         axes.spines["top"].set_visible(True)
-        axes.set_title(f"Mean rank on {METRICS[metric]} (1 is best)")
+        axes.set_title(f"Mean rank on {results.metric_titles[metric]} (1 is best)")
     return Picture(
         name,
         "Critical-difference diagram. A bar joins algorithms among which no pair differs by "

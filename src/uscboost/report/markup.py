@@ -52,7 +52,10 @@ def latex(tables: Sequence[Table], caption: str) -> str:
         _latex_row([Cell(text) for text in tables[0].header]),
     ]
     for table in tables:
-        lines += [r"\midrule", rf"\multicolumn{{{width}}}{{l}}{{\emph{{{table.title}}}}} \\"]
+        lines += [
+            r"\midrule",
+            rf"\multicolumn{{{width}}}{{l}}{{\emph{{{escape_latex(table.title)}}}}} \\",
+        ]
         lines += [
             *map(_latex_row, table.rows),
             r"\addlinespace[2pt]",

@@ -1,12 +1,8 @@
-"""The sampling, cost and noise experiments, and a table for any other sweep."""
+"""The sections of the keys `sweep`, `rows` and `noise`."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from uscboost.analysis import sweeps
@@ -16,10 +12,10 @@ from uscboost.bench.results import Results
 from uscboost.csv_text import write_csv
 from uscboost.report.document import Picture, Section, capitalized, frame_table
 from uscboost.report.drawing import figure, label, legend_above, series_style
-from uscboost.report.tables import marked_titles, marks_note
+from uscboost.report.tables import marked_titles
 
 QUALITY = ("f1", "gmean", "average_precision")
-QUALITY_COLUMNS = {metric: (capitalized(METRICS[metric]), ".3f") for metric in QUALITY}
+QUALITY_COLUMNS = {metric: (capitalized(METRICS[metric].title), ".3f") for metric in QUALITY}
 
 
 def cell_means(results: Results, *columns: str) -> pd.DataFrame:
@@ -28,7 +24,9 @@ def cell_means(results: Results, *columns: str) -> pd.DataFrame:
     return means.rename_axis(["dataset", "algorithm"]).reset_index()
 
 
-def variants_section(results: Results) -> Section:
+def variants_section(results: Results, folder: Path) -> Section | None:
+    if len(originals(results.algorithms)) == len(results.algorithms):
+        return None
     datasets = originals(results.datasets)
     means = {m: by_family(Scores.of(results, m).means.loc[datasets], results) for m in QUALITY}
     rows = results.algorithms[["title"]].assign(**{m: means[m].mean(skipna=False) for m in QUALITY})
@@ -38,43 +36,9 @@ def variants_section(results: Results) -> Section:
     )
 
 
-def sampling_section(results: Results, folder: Path) -> Section:
-    settings, titles = sweeps.sampling_settings(results), marked_titles(results)
-    cells = cell_means(results, *QUALITY).join(settings, on="algorithm")
-    write_csv(cells, folder / "sampling.csv", digits=6)
-    datasets = sorted(originals(results.datasets), key=lambda key: key != "letter_2")[:12]
-    others = originals(results.algorithms).drop("uscboost")
-    with figure(folder, "sampling", 8.0, 0.9 + 1.9 * -(-len(datasets) // 4)) as drawn:
-        for key, axes in zip(datasets, _panels(drawn, len(datasets)), strict=True):
-            rows, handles = cells[cells["dataset"] == key], {}
-            for index, (extra, line) in enumerate(rows.groupby("minority_oversampling")):
-                line, style = line.sort_values("sampling_strategy"), series_style(index)
-                title = f"USCBoost, minority ×{1 + extra:g}"
-                (handles[title],) = axes.plot(
-                    line["gmean"], line["f1"], **style | {"markersize": 2.5}
-                )
-                axes.plot(*line[["gmean", "f1"]].iloc[-1], **style | {"markersize": 6.5})
-            for index, other in enumerate(others):
-                point = rows.loc[rows["algorithm"] == other, ["gmean", "f1"]].iloc[0]
-                (handles[results.algorithms.loc[other, "title"]],) = axes.plot(
-                    *point, "*PXD"[index % 4], color="black", markersize=7 if index else 10
-                )
-            axes.set_title(label(titles[key]))
-            axes.locator_params(nbins=3)
-        drawn.supxlabel("G-mean", size="medium")
-        drawn.supylabel("F1", size="medium")
-        legend_above(drawn, list(handles.values()), handles)
-    ratios = ", ".join(f"{ratio:g}" for ratio in sorted(set(settings["sampling_strategy"]))[::-1])
-    caption = (
-        f"F1 against G-mean. From its large mark, each line passes through the minority/majority "
-        f"ratios {ratios}. The minority is enlarged by SMOTE. {marks_note(results)}"
-    )
-    first = cells[cells["dataset"] == datasets[0]].join(results.algorithms["title"], on="algorithm")
-    table = frame_table(titles[datasets[0]], first, {"title": ("Algorithm", "")} | QUALITY_COLUMNS)
-    return Section("Sampling rate and oversampling", [Picture("sampling", caption), table])
-
-
-def cost_section(results: Results, folder: Path) -> Section:
+def cost_section(results: Results, folder: Path) -> Section | None:
+    if not sweeps.has_sizes(results):
+        return None
     cells = cell_means(results, "rows_fitted", "fit_seconds", "n_rounds")
     cells["rows"] = cells["dataset"].map(results.datasets["counts"].map(sum))
     write_csv(cells, folder / "cost.csv", digits=6)
@@ -136,7 +100,9 @@ def noise_means(results: Results) -> pd.DataFrame:
     return pd.concat(blocks, names=["noise", "algorithm"]).reset_index()
 
 
-def noise_section(results: Results, folder: Path) -> Section:
+def noise_section(results: Results, folder: Path) -> Section | None:
+    if sweeps.dataset_setting(results, "noise").isna().all():
+        return None
     means, titles = noise_means(results), results.algorithms["title"]
     write_csv(means, folder / "noise.csv", digits=6)
     shown = originals(results.algorithms)
@@ -147,7 +113,7 @@ def noise_section(results: Results, folder: Path) -> Section:
                 axes.plot(100 * lines.index, lines[key], **series_style(index))[0]
                 for index, key in enumerate(shown)
             ]
-            axes.set(ylabel=capitalized(METRICS[metric]), xticks=100 * lines.index)
+            axes.set(ylabel=capitalized(METRICS[metric].title), xticks=100 * lines.index)
             axes.grid()
         drawn.supxlabel("Minority labels swapped in training (%)", size="medium")
         legend_above(drawn, handles, titles[shown])
@@ -160,9 +126,3 @@ def noise_section(results: Results, folder: Path) -> Section:
     rows = means.join(titles, on="algorithm").assign(milliseconds=1000 * means["fit_seconds"])
     table = frame_table("", rows, columns)
     return Section("Label noise", [Picture("noise", caption), table])
-
-
-def _panels(drawn: Figure, count: int) -> Iterator[Any]:
-    columns = min(count, 4)
-    for index in range(count):
-        yield drawn.add_subplot(int(np.ceil(count / columns)), columns, index + 1)

@@ -1,32 +1,43 @@
 """Table 2, which describes the data, and Table 3, which compares the algorithms."""
 
+import numpy as np
 import pandas as pd
 
+from uscboost.analysis.pooled import pooled, zero_folds
 from uscboost.analysis.scores import Scores, is_best, mean_ranks, originals
-from uscboost.bench.metrics import METRICS
-from uscboost.bench.results import Results
+from uscboost.bench.results import CELL, Results
 from uscboost.report.document import Cell, Section, Table, capitalized, cell, frame_table, listing
 
-_MARKS = {
-    "stand-in": ("†", "Our stand-in: our copy of the paper does not name six of its ten datasets."),
-    "alternative": ("‡", "Another reading of a class number that the paper leaves ambiguous."),
-}
+WHY_POOLED = (
+    "In some folds a class had no row predicted rightly. G-mean is then 0, as F1 is for the "
+    "positive class, and that lowers the mean over folds. A pooled value is that of the counts "
+    "summed over the folds."
+)
 
 
 def marked_titles(results: Results) -> pd.Series:
-    marks = results.datasets["status"].map({status: mark for status, (mark, _) in _MARKS.items()})
-    return results.datasets["title"] + (" " + marks.astype("str")).fillna("")
+    """A run may give the datasets of some status a mark and a footnote."""
+    marks = {status: mark for status, (mark, _) in results.run.get("marks", {}).items()}
+    suffixes = results.datasets["status"].map(marks).astype("str")
+    return results.datasets["title"] + (" " + suffixes).fillna("")
+
+
+def footnotes(results: Results) -> list[str]:
+    used = set(results.datasets["status"])
+    marks = results.run.get("marks", {})
+    return [" ".join(entry) for status, entry in marks.items() if status in used]
 
 
 def marks_note(results: Results) -> str:
-    statuses = set(results.datasets["status"])
-    return " ".join(" ".join(entry) for status, entry in _MARKS.items() if status in statuses)
+    return " ".join(footnotes(results))
 
 
 def protocol_text(results: Results) -> str:
     protocol = results.run["protocol"]
     runs = "one run" if protocol["repeats"] == 1 else f"{protocol['repeats']} repeats"
     grouped = ", each group in one fold" if results.datasets["grouped"].any() else ""
+    if "splitter" in protocol:
+        return f"{runs} of {protocol['folds']} splits by {protocol['splitter']}{grouped}"
     return f"{runs} of stratified {protocol['folds']}-fold cross-validation{grouped}"
 
 
@@ -83,7 +94,49 @@ def table3_metrics(results: Results) -> list[str]:
 
 def table3(results: Results) -> Section:
     tables = [metric_table(results, metric) for metric in table3_metrics(results)]
-    return Section("Table 3. The algorithms compared", [*tables, table3_note(results)])
+    return Section(
+        "Table 3. The algorithms compared",
+        [*tables, table3_note(results), *zero_fold_tables(results)],
+    )
+
+
+def table3_for_print(results: Results) -> tuple[list[Table], str]:
+    """Its blocks, and a caption that stands by itself."""
+    caption = table3_note(results)
+    if count := len(zero_cells(results)):
+        caption += (
+            f" In {count} of the cells, some folds have a G-mean of 0, since a class had no row "
+            "predicted rightly there."
+        )
+    return [metric_table(results, metric) for metric in table3_metrics(results)], caption
+
+
+def zero_cells(results: Results) -> pd.DataFrame:
+    """A row for each complete cell of Table 3 that has folds with a G-mean of 0."""
+    values = pooled(results)
+    columns = {"zero_folds": zero_folds(results)}
+    for name in ("f1", "gmean"):
+        columns |= {name: Scores.main(results, name).means, f"pooled_{name}": values[name]}
+    cells = pd.DataFrame({name: frame.stack() for name, frame in columns.items()}).dropna()
+    return cells[cells["zero_folds"] > 0].rename_axis(["dataset", "algorithm"]).reset_index()
+
+
+def zero_fold_tables(results: Results) -> list[Table]:
+    cells, protocol = zero_cells(results), results.run["protocol"]
+    if cells.empty:
+        return []
+    cells["dataset"] = cells["dataset"].map(marked_titles(results))
+    cells["algorithm"] = cells["algorithm"].map(results.algorithms["title"])
+    columns = {
+        "dataset": ("Dataset", ""),
+        "algorithm": ("Algorithm", ""),
+        "zero_folds": (f"Folds at 0, of {protocol['repeats'] * protocol['folds']}", ".0f"),
+        "f1": ("F1", ".3f"),
+        "pooled_f1": ("Pooled F1", ".3f"),
+        "gmean": ("G-mean", ".3f"),
+        "pooled_gmean": ("Pooled G-mean", ".3f"),
+    }
+    return [frame_table("Folds that score 0 for want of a class", cells, columns, WHY_POOLED)]
 
 
 def table3_note(results: Results) -> str:
@@ -114,14 +167,14 @@ def left_out(results: Results) -> str:
 
 def metric_table(results: Results, metric: str) -> Table:
     scores, titles = Scores.main(results, metric), marked_titles(results)
-    best, n_fits = is_best(scores.means), scores.values[0, 0].size
+    best, n_fits = is_best(scores.merits.means), scores.values[0, 0].size
     n_failed = pd.isna(scores.values).sum(axis=(2, 3))
 
     def shown(i: int, j: int) -> Cell:
         if n_failed[i, j]:
             return Cell(f"incomplete ({n_failed[i, j]} of {n_fits} failed)")
         mean, spread = scores.means.iat[i, j], scores.spread.iat[i, j]
-        text = f"{mean:.3f}" if pd.isna(spread) else f"{mean:.3f} ± {spread:.3f}"
+        text = cell(mean).text if pd.isna(spread) else f"{cell(mean).text} ± {spread:.3f}"
         return Cell(text, mean, bool(best.iat[i, j]))
 
     rows = [
@@ -134,26 +187,31 @@ def metric_table(results: Results, metric: str) -> Table:
         [Cell("Mean rank"), *(cell(rank, ".2f") for rank in totals.loc["mean rank"])],
     ]
     header = ["Dataset", *results.algorithms.loc[scores.algorithms, "title"]]
-    return Table(capitalized(METRICS[metric]), header, rows, footer)
+    title = capitalized(results.metric_titles[metric])
+    return Table(
+        title if scores.higher_is_better else f"{title} (lower is better)", header, rows, footer
+    )
 
 
 def table3_frame(results: Results) -> pd.DataFrame:
     """A row for each metric, dataset and algorithm. Wins and mean rank are over the datasets."""
-    blocks = []
+    blocks, values, zeros = [], pooled(results), zero_folds(results)
     for metric in table3_metrics(results):
         scores = Scores.main(results, metric)
-        columns = {"mean": scores.means, "sd": scores.spread, "best": is_best(scores.means)}
+        columns = {"mean": scores.means, "sd": scores.spread, "best": is_best(scores.merits.means)}
         block = pd.DataFrame({name: frame.stack() for name, frame in columns.items()})
         block = block.rename_axis(["dataset", "algorithm"]).reset_index()
         block.insert(0, "metric", metric)
         block["status"] = block["dataset"].map(results.datasets["status"])
         block["complete"] = block["mean"].notna()
         totals = _totals(scores).T.set_axis(["wins", "mean_rank"], axis=1)
-        blocks.append(block.join(totals, on="algorithm"))
+        block = block.join(totals, on="algorithm")
+        block = block.join(values.get(metric, zeros * np.nan).stack().rename("pooled"), on=CELL)
+        blocks.append(block.join(zeros.stack().rename("zero_folds"), on=CELL))
     return pd.concat(blocks)
 
 
 def _totals(scores: Scores) -> pd.DataFrame:
-    means = scores.complete().means
+    means = scores.complete().merits.means
     totals = pd.DataFrame({"wins": is_best(means).sum(), "mean rank": mean_ranks(means)})
     return totals.reindex(scores.algorithms).T

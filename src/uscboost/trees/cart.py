@@ -43,7 +43,7 @@ def grow_cart(
     seed: int,
     threads: int = 1,
 ) -> Tree:
-    """Grow a tree on the rows of positive weight. `seed` settles what is done by lot."""
+    """Grow a tree on the rows of positive weight. `seed` settles what is done at random."""
     if threads == 1 or ranked.X.size < _CELLS_WORTH_THREADS:
         return Tree(*_grow(tuple(ranked), weights, max_depth, feature_share, seed))
     # Share out the features of large nodes. One thread sums a feature, so the tree is the same.

@@ -67,7 +67,7 @@ def _weighted_gini(weights: Array, n_classes: int) -> float:
 
 @helper
 def choose_feature(impurities: Array, share: float, seed: int) -> int:
-    """The offered feature of least impurity, by lot among ties; -1 if no feature can split."""
+    """The offered feature of least impurity, at random among ties; -1 if no feature can split."""
     best, best_offered = np.inf, np.inf
     for feature in range(len(impurities)):
         best = min(best, impurities[feature])
@@ -86,7 +86,7 @@ def choose_feature(impurities: Array, share: float, seed: int) -> int:
 
 @helper
 def _is_offered(feature: int, share: float, seed: int) -> bool:
-    """Whether this node may use the feature: by lot, with a chance of `share`."""
+    """Whether this node may use the feature: at random, with a chance of `share`."""
     lot = _scramble(_scramble(np.uint64(~seed)) + np.uint64(feature))
     return bool(lot < share * 2.0**64)
 

@@ -1,8 +1,7 @@
 """CART and C4.5 as scikit-learn classifiers."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -11,60 +10,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from uscboost.arrays import Array
 from uscboost.data.encoding import EncodedTable
-from uscboost.estimator import TableClassifier, generator
 from uscboost.rules import COUNT, POSITIVE, SHARE, THREADS, Rule, number, one_of
+from uscboost.trees.base import TreeClassifier
 from uscboost.trees.c45 import grow_c45
 from uscboost.trees.cart import grow_cart
 from uscboost.trees.ranking import Ranked, rank
 from uscboost.trees.structure import Tree
-
-_UNLIMITED = 2**31
-
-
-class TreeClassifier(TableClassifier, ABC):
-    """A tree. Ensembles call `_rank` and `_grow` themselves, to check and sort their data once."""
-
-    max_depth: int | None
-    random_state: Any
-    tree_: Tree
-
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Grow the tree. Rows of weight 0 are left out."""
-        table, labels, weights = self._read_training(X, y, sample_weight)
-        ranked = self._rank(self._matrix(table), labels, len(self.classes_))
-        seed = int(generator(self.random_state).integers(2**31))
-        self.tree_ = self._grow(ranked, table.schema.n_categories, weights, seed)
-        self._is_fitted = True
-        return self
-
-    def predict_proba(self, X: Any) -> Array:
-        """Each class's share of the training weight in the row's leaf."""
-        table = self._read_table(X)
-        return self.tree_.predict_proba(self._matrix(table))
-
-    def predict(self, X: Any) -> Array:
-        """The heaviest class in the row's leaf; the first in `classes_` on a tie."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
-
-    def get_n_leaves(self) -> int:
-        """The number of leaves, empty ones included."""
-        check_is_fitted(self)
-        return self.tree_.n_leaves()
-
-    @property
-    def _depth_limit(self) -> int:
-        return min(int(self.max_depth or _UNLIMITED), _UNLIMITED)
-
-    @abstractmethod
-    def _matrix(self, table: EncodedTable) -> Array:
-        """The form in which this tree takes nominal columns."""
-
-    @abstractmethod
-    def _rank(self, matrix: Array, labels: Array, n_classes: int) -> Ranked: ...
-
-    @abstractmethod
-    def _grow(self, ranked: Ranked, n_categories: Array, weights: Array, seed: int) -> Tree: ...
 
 
 class CARTClassifier(TreeClassifier):
@@ -75,13 +26,31 @@ class CARTClassifier(TreeClassifier):
 
     Parameters
     ----------
-    max_depth : int or None
-    max_features : float in (0, 1]
-        Each feature is offered to each split with this chance, as in a random forest.
-    random_state : int, RandomState or None
+    max_depth : int, default=None
+        The greatest tree depth. None sets no limit.
+    max_features : float, default=1.0
+        Each feature is offered to each split with this chance, in (0, 1], as in a random forest.
+    random_state : int or RandomState, default=None
         Draws those features, and chooses among features that split equally well.
-    n_jobs : int or None
+    n_jobs : int, default=None
         Threads, used on large inputs only. The tree does not depend on it.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    tree_ : Tree
+        The nodes, as arrays.
+    n_features_in_ : int
+        The number of columns.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X had any.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the impurity removed.
+
+    References
+    ----------
+    L. Breiman, J. Friedman, R. Olshen and C. Stone, "Classification and Regression Trees", 1984.
 
     Examples
     --------
@@ -140,13 +109,31 @@ class C45Classifier(TreeClassifier):
 
     Parameters
     ----------
-    max_depth : int or None
-    min_leaf_weight : float
+    max_depth : int, default=None
+        The greatest tree depth. None sets no limit.
+    min_leaf_weight : float, default=2.0
         At least two branches of a split must weigh this much (J48's -M).
-    confidence : float in (0, 0.5] or None
-        Lower prunes more (J48's -C). None does not prune (J48's -U).
-    random_state : ignored
-        C4.5 draws nothing. The argument lets it stand in for any other tree.
+    confidence : float or None, default=0.25
+        In (0, 0.5]; lower prunes more (J48's -C). None does not prune (J48's -U).
+    random_state : int or RandomState, default=None
+        Ignored, since C4.5 draws nothing. It lets C4.5 stand in for any other tree.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    tree_ : Tree
+        The nodes, as arrays.
+    n_features_in_ : int
+        The number of columns.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X had any.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each column's share of the impurity removed.
+
+    References
+    ----------
+    J. R. Quinlan, "C4.5: Programs for Machine Learning", 1993.
 
     Examples
     --------

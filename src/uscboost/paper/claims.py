@@ -7,11 +7,13 @@ from functools import partial
 import numpy as np
 
 from uscboost.analysis import sweeps
-from uscboost.analysis.paper import BASELINES, CLAIMS, TEN, WINS_CLAIMED, wins
 from uscboost.analysis.scores import DIGITS, Scores, by_family
 from uscboost.analysis.statistics import LEVEL, Estimate, corrected_t, t_interval
 from uscboost.arrays import Array
 from uscboost.bench.results import Results
+from uscboost.paper.datasets import TEN, papers_part
+from uscboost.paper.sampling import remedies
+from uscboost.paper.statements import BASELINES, CLAIMS, WINS_CLAIMED, wins
 
 HOLDS, FAILS, UNDECIDED = "holds", "does not hold", "undecided"
 
@@ -29,7 +31,8 @@ class Judgement:
     rule: str
     verdict: str
     evidence: str
-    tested: bool
+    headline: str = ""  # the evidence in a clause, for the main claims
+    tested: bool = True
 
 
 class _UntestableError(Exception):
@@ -37,17 +40,21 @@ class _UntestableError(Exception):
 
 
 def judge(results: Results) -> list[Judgement]:
-    judgements = []
+    """The run must hold at least one of the paper's datasets."""
+    judgements, results = [], papers_part(results)
     for claim, (test, rule) in _RULES.items():
         try:
-            verdict, evidence, tested = *test(results), True
+            verdict, evidence, *headline = test(results)
+            judgements.append(
+                Judgement(claim, CLAIMS[claim], rule, verdict, evidence, "".join(headline))
+            )
         except _UntestableError as lack:
-            verdict, evidence, tested = UNDECIDED, f"This run cannot test it: {lack}.", False
-        judgements.append(Judgement(claim, CLAIMS[claim], rule, verdict, evidence, tested))
+            why = f"This run cannot test it: {lack}."
+            judgements.append(Judgement(claim, CLAIMS[claim], rule, UNDECIDED, why, tested=False))
     return judgements
 
 
-def _most_wins(metric: str, results: Results) -> tuple[str, str]:
+def _most_wins(metric: str, results: Results) -> tuple[str, str, str]:
     runs = _scores(results, metric, TEN, ["uscboost", *BASELINES]).by_repeat
     claimed = WINS_CLAIMED[metric]
 
@@ -55,10 +62,11 @@ def _most_wins(metric: str, results: Results) -> tuple[str, str]:
         return wins(means[:, :1], means[:, 1:])[0]  # type: ignore[no-any-return]
 
     total, singles = _resampled(runs, count), count(runs)
-    return _verdict([total], claimed - 0.5, np.inf), (
+    evidence = (
         f"Highest on {_count(total)}. Single runs gave {singles.min()} to {singles.max()}, and "
         f"{(singles >= claimed).sum()} of {len(singles)} reached {claimed}."
     )
+    return _verdict([total], claimed - 0.5, np.inf), evidence, f"it is highest on {_count(total)}"
 
 
 def _accuracy(results: Results) -> tuple[str, str]:
@@ -84,18 +92,18 @@ def _f1_gap(
     return verdict, evidence
 
 
-def _mended(results: Results) -> tuple[str, str]:
-    remedies = sweeps.remedies(results)
-    if not remedies:
+def _fixed(results: Results) -> tuple[str, str]:
+    settings = remedies(results)
+    if not settings:
         raise _UntestableError("it sweeps no sampling rate, as experiment=sampling does")
-    scores = _scores(results, "f1", ["letter_2"], ["adaboost", *remedies])
-    level = LEVEL / len(remedies)
-    gaps = {key: _gap(results, scores, "letter_2", key, "adaboost", level) for key in remedies}
+    scores = _scores(results, "f1", ["letter_2"], ["adaboost", *settings])
+    level = LEVEL / len(settings)
+    gaps = {key: _gap(results, scores, "letter_2", key, "adaboost", level) for key in settings}
     verdicts = {key: _verdict([gap], -_CLEAR, np.inf) for key, gap in gaps.items()}
     verdict = next(v for v in (HOLDS, UNDECIDED, FAILS) if v in verdicts.values())
     best = max(gaps, key=lambda key: gaps[key].value)
     return verdict, (
-        f"{list(verdicts.values()).count(HOLDS)} of {len(gaps)} settings mend it. For the best, "
+        f"{list(verdicts.values()).count(HOLDS)} of {len(gaps)} settings fix it. For the best, "
         f"{results.algorithms.loc[best, 'title']}, the difference is {_signed(gaps[best])}."
     )
 
@@ -108,7 +116,9 @@ def _cheaper(results: Results) -> tuple[str, str]:
     logs = {}
     for column in ("fit_seconds", "rows_fitted"):
         ours, theirs = _scores(results, column, [largest], pair).values[0]
-        logs[column] = corrected_t(np.log(ours / theirs).ravel(), ours.shape[1])
+        logs[column] = corrected_t(
+            np.log(ours / theirs).ravel(), results.datasets.loc[largest, "test_to_train"]
+        )
     seconds = Scores.main(results, "fit_seconds").means
     slower = (seconds["uscboost"] > seconds["adaboost"]).sum()
     time, rows = (
@@ -135,7 +145,7 @@ def _noise(results: Results) -> tuple[str, str]:
     )
 
 
-_RULES: dict[str, tuple[Callable[[Results], tuple[str, str]], str]] = {
+_RULES: dict[str, tuple[Callable[[Results], tuple[str, ...]], str]] = {
     "C1": (
         partial(_most_wins, "f1"),
         f"Its mean F1 is first, or shares first, on at least 6 of the ten. {_RESAMPLED}",
@@ -162,7 +172,7 @@ _RULES: dict[str, tuple[Callable[[Results], tuple[str, str]], str]] = {
         f"Its F1 less RUSBoost's is above {_CLEAR:.2f}, {_CORRECTED}.",
     ),
     "C7": (
-        _mended,
+        _fixed,
         f"For some such setting, its F1 on Letter_2 less AdaBoost's is above −{_CLEAR:.2f}, "
         f"{_CORRECTED}, with intervals widened for the number of settings (Bonferroni).",
     ),
@@ -196,7 +206,7 @@ def _gap(
     results: Results, scores: Scores, dataset: str, a: str, b: str, level: float = LEVEL
 ) -> Estimate:
     differences = scores.fits(dataset, a) - scores.fits(dataset, b)
-    return corrected_t(differences, results.run["protocol"]["folds"], level)
+    return corrected_t(differences, results.datasets.loc[dataset, "test_to_train"], level)
 
 
 def _resampled(runs: Array, count: Callable[[Array], Array]) -> Estimate:

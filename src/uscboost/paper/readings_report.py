@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from uscboost.analysis.readings import CLAIM_OF, Readings
 from uscboost.bench.metrics import METRICS
+from uscboost.bench.results import Results
 from uscboost.csv_text import write_csv
+from uscboost.paper.readings import CLAIM_OF, Readings
 from uscboost.report.document import Part, Picture, Section, Table, frame_table
 from uscboost.report.drawing import COLOURS, figure, label, legend_above
 
@@ -21,19 +22,21 @@ def readings_finding(readings: Readings) -> str:
     return f"We ran {n} readings of USCBoost. {'; '.join(counts)}."
 
 
-def readings_section(readings: Readings, folder: Path) -> Section:
+def readings_section(results: Results, folder: Path) -> Section | None:
+    if not (readings := Readings.of(results)):
+        return None
     write_csv(readings.table.reset_index(), folder / "readings.csv", digits=6)
     write_csv(readings.verdicts, folder / "readings_verdicts.csv", digits=6)
     curves = [_curve(readings, metric, folder) for metric in ("gmean", "f1")]
     verdicts = [_verdicts(readings, claim.upper(), metric) for metric, claim in CLAIM_OF.items()]
     columns = {"choice": ("Choice", ""), "value": ("Value", "")}
     for metric in CLAIM_OF:
-        columns[metric] = (f"Mean {METRICS[metric]}", ".3f")
+        columns[metric] = (f"Mean {METRICS[metric].title}", ".3f")
         columns[f"{metric}_variance"] = ("Its variance explained", ".0%")
     note = "Means over the other choices. The variance is that among readings, by the choice alone."
     effects = frame_table("How much each choice matters", readings.effects(), columns, note)
     parts: list[Part] = [readings_finding(readings), *curves, *verdicts, effects, _best(readings)]
-    return Section("Every reading of USCBoost", parts)
+    return Section("Every reading of USCBoost", parts, readings_finding(readings))
 
 
 def _verdicts(readings: Readings, claim: str, metric: str) -> Table:
@@ -48,30 +51,30 @@ def _verdicts(readings: Readings, claim: str, metric: str) -> Table:
         "share_of_single_runs": ("Share of single runs", ".1%"),
     }
     note = (
-        f"A win is the highest mean {METRICS[metric]}, shared or not, among one reading and the "
-        "baselines. On fewer than ten datasets the paper's share of wins is asked for, rounded up. "
-        "The best reading is selected on the test folds."
+        f"A win is the highest mean {METRICS[metric].title}, shared or not, among one reading "
+        "and the baselines. On fewer than ten datasets the paper's share of wins is asked for, "
+        "rounded up. The best reading is selected on the test folds."
     )
     rows = readings.verdicts[readings.verdicts["claim"] == claim]
-    return frame_table(f"{claim}: wins on {METRICS[metric]}", rows, columns, note)
+    return frame_table(f"{claim}: wins on {METRICS[metric].title}", rows, columns, note)
 
 
 def _best(readings: Readings) -> Table:
     table = readings.table
     chosen = {"Default": "uscboost"} | {
-        f"Best on {METRICS[metric]}, selected on test folds": table[metric].idxmax()
+        f"Best on {METRICS[metric].title}, selected on test folds": table[metric].idxmax()
         for metric in CLAIM_OF
     }
     rows = table.loc[list(chosen.values())].assign(which=list(chosen))
     columns = {"which": ("Reading", "")} | {choice: (choice, "") for choice in readings.choices}
     for metric in CLAIM_OF:
-        columns |= {metric: (METRICS[metric], ".3f"), f"{metric}_wins": ("Wins", "d")}
+        columns |= {metric: (METRICS[metric].title, ".3f"), f"{metric}_wins": ("Wins", "d")}
     note = f"The best of {len(table)} was picked on the folds that score it, which flatters it."
     return frame_table("The default and the best", rows, columns, note)
 
 
 def _curve(readings: Readings, metric: str, folder: Path) -> Picture:
-    table, claim, name = readings.table.sort_values(metric), CLAIM_OF[metric], METRICS[metric]
+    table, claim, name = readings.table.sort_values(metric), CLAIM_OF[metric], METRICS[metric].title
     places, main = np.arange(1, len(table) + 1), readings.main
     levels = [(c, value) for c in readings.choices for value in readings.choices[c].unique()]
     with figure(folder, f"readings_{metric}", 7.0, 3.0 + 0.16 * len(levels)) as drawn:

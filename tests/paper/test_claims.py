@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 
 from helpers import invented_results
-from uscboost.analysis.claims import FAILS, HOLDS, UNDECIDED, judge
-from uscboost.analysis.paper import BASELINES, TEN
-from uscboost.analysis.readings import Readings
-from uscboost.analysis.scores import Scores
-from uscboost.analysis.standing import standing
+from uscboost.paper.claims import FAILS, HOLDS, UNDECIDED, judge
+from uscboost.paper.datasets import TEN
+from uscboost.paper.readings import Readings
+from uscboost.paper.statements import BASELINES
 
 FOUR = [*BASELINES, "uscboost"]
 
 
-def judged(score, datasets=TEN, algorithms=FOUR, **protocol):
-    return {j.claim: j for j in judge(invented_results(score, datasets, algorithms, **protocol))}
+def judged(f1, datasets=TEN, algorithms=FOUR, **others):
+    """Each other column that is not given is NaN, so a claim that reads it goes untested."""
+    return {j.claim: j for j in judge(invented_results(datasets, algorithms, f1=f1, **others))}
 
 
 def winning_on(count):
@@ -29,11 +29,18 @@ def winning_on(count):
     ],
 )
 def test_the_counting_claims_follow_the_count(wins, verdicts):
-    claims = judged(winning_on(wins))
+    claims = judged(winning_on(wins), gmean=winning_on(wins), accuracy=winning_on(wins))
     assert [claims[claim].verdict for claim in ("C1", "C2", "C3")] == verdicts
     assert claims["C1"].evidence.startswith(
         f"Highest on {wins} of 10 (95% interval {wins} to {wins})"
     )
+
+
+def test_each_counting_claim_reads_its_own_metric():
+    claims = judged(winning_on(7), gmean=winning_on(5), accuracy=winning_on(2))
+    assert claims["C1"].evidence.startswith("Highest on 7 of 10")
+    assert claims["C2"].evidence.startswith("Highest on 5 of 10")
+    assert claims["C3"].evidence.startswith("No better on 8 of 10")
 
 
 def test_a_count_that_chance_could_move_is_undecided():
@@ -62,15 +69,18 @@ def test_a_claim_that_the_run_cannot_test_says_so():
     assert "failed" in judged(lambda d, a: np.nan if d == "pima" else 0.5)["C1"].evidence
 
 
-@pytest.mark.parametrize(("mended", "verdict"), [(0.79, HOLDS), (0.7, FAILS)])
-def test_mending_letter(mended, verdict):
-    scores = {"adaboost": 0.8, "uscboost": 0.6, "uscboost[sampling_strategy=0.5]": mended}
+@pytest.mark.parametrize(("fixed", "verdict"), [(0.79, HOLDS), (0.7, FAILS)])
+def test_fixing_letter(fixed, verdict):
+    scores = {"adaboost": 0.8, "uscboost": 0.6, "uscboost[sampling_strategy=0.5]": fixed}
     assert judged(lambda d, a: scores[a], ["letter_2"], scores)["C7"].verdict == verdict
 
 
 @pytest.mark.parametrize(("cost", "verdict"), [(0.5, HOLDS), (2, FAILS)])
 def test_the_cost_of_training(cost, verdict):
-    claims = judged(lambda d, a: cost if a == "uscboost" else 1, ["pima", "pima[rows=100]"])
+    costs = dict.fromkeys(
+        ["fit_seconds", "rows_fitted"], lambda d, a: cost if a == "uscboost" else 1
+    )
+    claims = judged(winning_on(0), ["pima", "pima[rows=100]"], **costs)
     assert claims["C8"].verdict == verdict
     assert f"the ratio is {cost:.2f}" in claims["C8"].evidence
 
@@ -93,7 +103,7 @@ def test_each_reading_is_counted_against_the_baselines_alone():
         return 0.9 if a == "adacost[step=fan]" else 0.5
 
     readings = Readings.of(
-        invented_results(score, TEN, [*BASELINES, "adacost[step=fan]", *wins], 2)
+        invented_results(TEN, [*BASELINES, "adacost[step=fan]", *wins], 2, f1=score, gmean=score)
     )
     assert readings.table["f1_wins"].to_dict() == wins
     assert readings.table["f1_wins_named"].tolist() == [0, 0, 4]
@@ -102,22 +112,3 @@ def test_each_reading_is_counted_against_the_baselines_alone():
     assert reached["The stand-ins alone"].to_dict() == {"C1": 2, "C2": 2}
     assert reached["Against adacost[step=fan]"].to_dict() == {"C1": 0, "C2": 0}
     assert readings.table["c1_single_runs"].tolist() == [0, 1, 1]
-
-
-def test_a_family_counts_once():
-    datasets = [f"set{i}" for i in range(12)]
-    results = invented_results(
-        lambda d, a: 0.5 + (a == "a") * (1 + int(d[3:])) / 100, datasets, "ba", 1
-    )
-    assert standing(results, "f1").behind == ["b"]
-    results.datasets["family"] = ["x", "y"] * 6
-    assert "this run has 2" in standing(results, "f1").untestable
-
-
-@pytest.mark.parametrize(("failing", "ranked"), [(1, (9, 4)), (4, (10, 3))])
-def test_ranking_drops_the_datasets_or_the_algorithm_whichever_loses_less(failing, ranked):
-    def score(d, a):
-        return np.nan if a == "adacost" and d in TEN[:failing] else 0.5
-
-    means = Scores.main(invented_results(score, TEN, FOUR, 1), "f1").complete().means
-    assert (means.shape, means.isna().any(axis=None)) == (ranked, False)

@@ -1,13 +1,10 @@
-"""What the paper states, and the keys under which a run holds its parts."""
+"""What the paper states, and how its wins are counted."""
 
 import numpy as np
 
 from uscboost.analysis.scores import DIGITS
 from uscboost.arrays import Array
 
-NAMED = ("anneal_1_2", "vowel_3", "ecoli_5", "letter_2")
-STAND_INS = ("pima", "german", "haberman", "vehicle_van", "segment_1", "glass_7")
-TEN = (*STAND_INS, *NAMED)
 BASELINES = ("adaboost", "adacost", "rusboost")
 WINS_CLAIMED = {"f1": 6, "gmean": 9}  # of ten
 
@@ -18,7 +15,7 @@ CLAIMS = {
     "C4": "USCBoost's F1 is slightly below AdaBoost's on vowel_3 and anneal_1_2",
     "C5": "USCBoost's F1 is far below AdaBoost's on Letter_2",
     "C6": "USCBoost's F1 is clearly above RUSBoost's on Letter_2",
-    "C7": "Keeping more majority rows, or oversampling the minority, would mend Letter_2",
+    "C7": "Keeping more majority rows, or oversampling the minority, would fix Letter_2",
     "C8": "Undersampling lowers the cost of training",
     "C9": "USCBoost inherits AdaBoost's sensitivity to noise",
 }

@@ -8,11 +8,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from uscboost.analysis.paper import BASELINES, NAMED, STAND_INS, TEN, WINS_CLAIMED, wins
 from uscboost.analysis.scores import Scores
 from uscboost.analysis.sweeps import settings_of
 from uscboost.arrays import Array
 from uscboost.bench.results import Results
+from uscboost.paper.datasets import ALTERNATIVES, NAMED, STAND_INS, TEN, keys_in, papers_part
+from uscboost.paper.statements import BASELINES, WINS_CLAIMED, wins
 
 CHOICES = ("selection", "normalize", "majority_cost", "error_on", "step")
 CLAIM_OF = {"f1": "c1", "gmean": "c2"}
@@ -46,6 +47,9 @@ class Readings:
     @classmethod
     def of(cls, results: Results) -> Self | None:
         """None unless the run sweeps USCBoost's readings beside a baseline, without failures."""
+        if not keys_in(results):
+            return None
+        results = papers_part(results)
         choices = settings_of(results.algorithms, "uscboost")
         datasets = [key for key in TEN if key in results.datasets.index]
         baselines = [key for key in BASELINES if key in results.algorithms.index]
@@ -136,8 +140,7 @@ class Readings:
             replaces = "rusboost" if key == "rusboost_cart" else entry["base"]
             if key != replaces and replaces in self.main.baselines:
                 yield self.main.swapping(f"Against {entry['title']}", replaces, key)
-        datasets = self.results.datasets
-        for key, entry in datasets[datasets["status"] == "alternative"].iterrows():
-            for replaces in self.main.datasets:
-                if datasets.loc[replaces, "family"] == entry["family"] and key == entry["base"]:
-                    yield self.main.swapping(f"With {entry['title']}", replaces, key)
+        titles = self.results.datasets["title"]
+        for key, replaces in ALTERNATIVES.items():
+            if key in titles and replaces in self.main.datasets:
+                yield self.main.swapping(f"With {titles[key]}", replaces, key)

@@ -1,0 +1,143 @@
+"""The one way from a config to a study, behind `run`, `compare` and `uscboost.compare`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+from sklearn.metrics import get_scorer, get_scorer_names
+
+from uscboost.bench.algorithm import Algorithm
+from uscboost.bench.config_values import as_list, as_mapping, entries, made, require_known
+from uscboost.bench.metrics import METRICS
+from uscboost.bench.registry import options
+from uscboost.bench.results import RESERVED_COLUMNS
+from uscboost.bench.splits import CrossValidation
+from uscboost.bench.study import Study
+from uscboost.bench.variants import variants
+from uscboost.data.dataset import Dataset
+from uscboost.data.encoder import OUR_FORMS
+from uscboost.data.keel import load_keel
+from uscboost.data.sources import load
+from uscboost.data.spec import DatasetSpec
+from uscboost.errors import InputError, unknown
+from uscboost.rules import COUNT, UNIT
+
+# With the values that a caller, or a config that an earlier release stored, may leave out.
+STUDY_KEYS: dict[str, Any] = {
+    "datasets": {},
+    "algorithms": {},
+    "cv": {},
+    "seed": 0,
+    "metric": "f1",
+    "scorers": {},
+    "scores": True,
+    "sweep": {},
+    "noise": [],
+    "rows": [],
+    "source": "bundled",
+    "experiment": "custom",
+}
+_ALGORITHM_KEYS = ("title", "grid", "raw_input", "budget")  # the rest go to the constructor
+
+
+def build_study(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = None) -> Study:
+    """`config` is plain data. Pass `datasets` if those that it names are loaded already.
+
+    An algorithm's entry may hold a ready estimator under `_object_`, in place of a `_target_`.
+    """
+    config = STUDY_KEYS | dict(config)
+    cv = as_mapping("cv", config["cv"])
+    require_known("key under cv:", cv, ["folds", "repeats", "splitter"])
+    cv["splitter"] = made("Splitter", "cv.splitter", cv.get("splitter"))
+    validation = CrossValidation(**cv, seed=config["seed"])
+    algorithms, scorers = list(_algorithms(config)), _scorers(config)
+    noise, sizes = as_list("noise", config["noise"], UNIT), as_list("rows", config["rows"], COUNT)
+    if not isinstance(config["scores"], bool):
+        raise InputError(f"scores must be true or false, not {config['scores']!r}.")
+    if datasets is None:
+        chosen = entries("datasets", config["datasets"])
+        datasets = [data for key, entry in chosen for data in _load(key, entry, config["source"])]
+    if all(algorithm.form in OUR_FORMS for algorithm in algorithms):
+        datasets = [replace(data, given=None) for data in datasets]  # or each worker gets a copy
+    study = Study(
+        [variant for data in datasets for variant in variants(data, noise, sizes, validation)],
+        algorithms,
+        validation,
+        str(config["metric"]),
+        str(config["experiment"]),
+        scorers,
+        config["scores"],
+    )
+    study.check()
+    return study
+
+
+def suitable_repeats(dataset: Dataset) -> int:
+    """Small tables need repeats to steady their means, and large ones cannot afford them."""
+    rows = len(dataset.labels)
+    return 10 if rows <= 5_000 else 3 if rows <= 50_000 else 1
+
+
+def _load(key: str, entry: dict[str, Any], source: str) -> list[Dataset]:
+    if "suite" in entry:
+        require_known(f"key under datasets.{key}:", entry, ["suite", "part", "only"])
+        require_known("suite", [entry["suite"]], ["keel"])
+        only = [str(name) for name in as_list("only", entry.get("only"))]
+        return load_keel(entry.get("part", "all"), only)
+    require_known(f"key under datasets.{key}:", entry, [f.name for f in fields(DatasetSpec)])
+    return [load(key, DatasetSpec(**entry), source)]
+
+
+def _algorithms(config: Mapping[str, Any]) -> Iterator[Algorithm]:
+    chosen = dict(entries("algorithms", config["algorithms"]))
+    sweep = as_mapping("sweep", config["sweep"])
+    # An experiment's sweep may name a bundled algorithm that the user has left out.
+    require_known("algorithm under sweep:", sweep, [*chosen, *options("algorithms")])
+    for key, entry in chosen.items():
+        own = {name: entry.pop(name) for name in _ALGORITHM_KEYS if name in entry}
+        if not entry.keys() & {"_target_", "_object_"}:
+            raise InputError(
+                f"algorithms.{key} has no _target_. To change an algorithm's arguments, select it "
+                f"too, as in algorithms=[{key}]."
+            )
+        grid = _value_lists(f"algorithms.{key}.grid", own.get("grid"))
+        algorithm = Algorithm(
+            key,
+            str(own.get("title", key)),
+            made("Algorithm", key, entry.get("_object_", entry)),
+            {name: [made("Algorithm", key, value) for value in grid[name]] for name in grid},
+            bool(own.get("raw_input")),
+            str(own.get("budget", "")),
+            repr([entry, grid]),
+        )
+        algorithm.check()
+        for variant in algorithm.sweep(_value_lists(f"sweep.{key}", sweep.get(key))):
+            variant.check()
+            yield variant
+
+
+def _scorers(config: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that the config names, and the run's metric if it is one of scikit-learn's."""
+    metric, given = str(config["metric"]), as_mapping("scorers", config["scorers"])
+    if metric not in METRICS and metric not in given:
+        if metric not in get_scorer_names():
+            error = unknown("metric", metric, [*METRICS, *given])
+            error.add_note("The name of any scikit-learn scorer will do too.")
+            raise error
+        given[metric] = metric
+    scorers = {}
+    for name, entry in given.items():
+        if name in METRICS or name in RESERVED_COLUMNS:
+            raise InputError(f"The results already have a column '{name}'. Rename the scorer.")
+        scorer = made("Scorer", name, entry)
+        if not callable(scorer):
+            require_known("scikit-learn scorer", [str(scorer)], get_scorer_names())
+        try:
+            scorers[name] = get_scorer(scorer)
+        except ValueError as error:  # such as a metric function that make_scorer has not wrapped
+            raise InputError(f"Scorer '{name}': {error}") from error
+    return scorers
+
+
+def _value_lists(name: str, value: Any) -> dict[str, list[Any]]:
+    return {key: as_list(key, values) for key, values in as_mapping(name, value).items()}
