@@ -10,12 +10,15 @@ seed: 0
 n_estimators: 10  # trees in each of our ensembles
 max_depth: 5
 metric: f1  # names the leader, and tunes grids
+threshold: default  # or tuned: chosen for the metric, on inner folds of each training fold
 scorers: {}  # name: a scikit-learn scorer adds a column
 scores: true  # keep each test row's score
 
 sweep: {}  # algorithm: {argument: [values]} adds a variant for each combination
 noise: []  # shares of the minority whose training labels are swapped
 rows: []  # smaller sizes at which to run each dataset too
+unshuffled: false  # run each dataset with folds in the order of its rows too
+may_fail: []  # algorithms whose failed fits leave the exit status at 0
 
 sections: []  # of the report, beyond those that every run has
 claims: []  # of the paper, to be judged

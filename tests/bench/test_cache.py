@@ -1,5 +1,5 @@
-import importlib
 import json
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -8,9 +8,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import StratifiedKFold
 
-from helpers import run_here, toy_dataset, toy_study
+from helpers import Scripted, run_here, toy_dataset, toy_study
 from uscboost import AdaBoostClassifier, CARTClassifier, USCBoostClassifier
-from uscboost.bench import fingerprint
+from uscboost.bench import code
+from uscboost.bench.builder import build_study
+from uscboost.bench.fingerprint import cell_keys
 from uscboost.bench.splits import CrossValidation
 
 
@@ -22,7 +24,7 @@ def refitted(study, cache):
 
 def forget_the_code():
     """As a new process would."""
-    for function in (fingerprint._reachable, fingerprint._source, fingerprint._source_digest):
+    for function in (code._content, code._sources_under, code.code_digest):
         function.cache_clear()
 
 
@@ -68,6 +70,7 @@ def test_one_changed_value_recomputes_only_its_dataset(tmp_path):
         "noise",
         "splitter",
         "scorer",
+        "threshold",
         "version",
     ],
 )
@@ -86,8 +89,10 @@ def test_whatever_decides_a_result_is_in_its_key(change, tmp_path, monkeypatch):
         study = replace(study, cv=CrossValidation(3, 2, splitter=StratifiedKFold(3)))
     elif change == "scorer":
         study = replace(study, scorers={"jaccard": get_scorer("jaccard")})
+    elif change == "threshold":
+        study = replace(study, threshold="tuned")
     elif change == "version":
-        monkeypatch.setattr(fingerprint.metadata, "version", lambda name: "99")
+        monkeypatch.setattr(code, "_version", lambda name: "99")
     else:
         study = replace(
             study, cv=CrossValidation(3, 2, 1) if change == "seed" else CrossValidation(2, 3)
@@ -95,30 +100,71 @@ def test_whatever_decides_a_result_is_in_its_key(change, tmp_path, monkeypatch):
     assert refitted(study, tmp_path) == {("toy", "usc"): 6}
 
 
-def test_a_change_in_a_users_code_recomputes_only_their_method(tmp_path, monkeypatch):
-    (tmp_path / "tuned_constants.py").write_text("SMOOTHING = 1\n")
-    (tmp_path / "tuned_method.py").write_text(
-        "from sklearn.naive_bayes import GaussianNB\n"
-        "class Mine(GaussianNB):\n"
-        "    def fit(self, X, y):\n"
-        "        from tuned_constants import SMOOTHING\n"
-        "        return super().fit(X * SMOOTHING, y)\n"
-    )
+def test_a_tuned_threshold_is_tuned_again_for_another_metric(tmp_path):
+    study = replace(toy_study(), threshold="tuned")
+    first, again = run_here(study, tmp_path), run_here(study, tmp_path)
+    assert again.timings["cached"].all()
+    assert first.folds.equals(again.folds)
+    assert refitted(replace(study, metric="gmean"), tmp_path) == {("toy", "usc"): 6}
+
+
+USERS_CODE = {
+    "maker.py": "import importlib\nfrom kit.parts import first\n"
+    "def Model():\n    importlib.import_module('late')\n    return first(1)\n",
+    "kit/__init__.py": "",
+    "kit/parts.py": "from sklearn.naive_bayes import GaussianNB\n"
+    "from sklearn.pipeline import make_pipeline\n"
+    "from sklearn.preprocessing import FunctionTransformer\n"
+    "def first(k):\n"
+    "    return make_pipeline(FunctionTransformer(lambda X: X[:, :k]), GaussianNB())\n",
+    "late.py": "",
+    "kit/unpackaged/constants.py": "",
+}
+
+
+@pytest.mark.parametrize("edited", USERS_CODE)
+def test_a_change_in_any_file_of_the_users_refits_only_their_method(edited, tmp_path, monkeypatch):
+    for name, text in USERS_CODE.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
     monkeypatch.syspath_prepend(tmp_path)
-    study = toy_study(mine=importlib.import_module("tuned_method").Mine(), usc=USCBoostClassifier())
+    for name in ("maker", "kit", "kit.parts", "late"):
+        monkeypatch.delitem(sys.modules, name, raising=False)
+    methods = {"mine": {"_target_": "maker.Model"}, "usc": {"_object_": USCBoostClassifier()}}
+    study = build_study({"algorithms": methods, "cv": {"repeats": 1}}, [toy_dataset()])
+    forget_the_code()
     run_here(study, tmp_path / "cache")
-    for name in ("tuned_method.py", "tuned_constants.py"):
-        forget_the_code()
-        assert refitted(study, tmp_path / "cache") == {}
-        (tmp_path / name).write_text((tmp_path / name).read_text() + "CHANGED = True\n")
-        forget_the_code()
-        assert refitted(study, tmp_path / "cache") == {("toy", "mine"): 6}
+    forget_the_code()
+    assert refitted(study, tmp_path / "cache") == {}
+    (tmp_path / edited).write_text(USERS_CODE[edited] + "CHANGED = True\n")
+    forget_the_code()
+    assert refitted(study, tmp_path / "cache") == {("toy", "mine"): 5}
 
 
-def test_our_key_covers_the_kernels_and_not_the_other_methods():
-    used = fingerprint.modules_used(toy_study().algorithms[0])
-    assert {"uscboost.trees.tally", "uscboost.ensemble.undersampling"} <= used
-    assert not {"uscboost.ensemble.cusboost", "uscboost.report.tables"} & used
+@pytest.mark.parametrize(
+    ("edited", "stale"),
+    [
+        ("c45_split.py", {"usc", "wrapper"}),
+        ("cusboost.py", {"wrapper"}),
+        ("metrics.py", {"usc", "wrapper", "linear"}),
+        ("tables.py", set()),
+    ],
+)
+def test_a_change_in_our_code_refits_what_may_run_it(edited, stale, tmp_path, monkeypatch):
+    methods = {
+        "usc": USCBoostClassifier(),
+        "linear": LogisticRegression(),
+        "wrapper": Scripted([[0.0] * 9]),
+    }
+    study, content = toy_study(**methods), code._content
+    forget_the_code()
+    before = cell_keys(study)
+    forget_the_code()
+    with monkeypatch.context() as patch:
+        patch.setattr(code, "_content", lambda file: content(file) * (file.name != edited))
+        after = cell_keys(study)
+    forget_the_code()
+    assert {key for i, key in enumerate(methods) if before[0, i] != after[0, i]} == stale
 
 
 @pytest.mark.parametrize(
@@ -156,13 +202,3 @@ def test_a_value_that_only_the_config_shows_is_in_the_key(tmp_path):
     for recipe in ("k=1", "k=7"):
         study = replace(toy_study(), algorithms=[replace(toy_study().algorithms[0], recipe=recipe)])
         assert refitted(study, tmp_path) == {("toy", "usc"): 6}
-
-
-@pytest.mark.parametrize("line", ["import uscboost", "from uscboost import CUSBoostClassifier"])
-def test_a_users_module_that_wraps_ours_depends_on_our_code(line, tmp_path, monkeypatch):
-    name = f"wrapper{len(line)}"
-    (tmp_path / f"{name}.py").write_text(line)
-    monkeypatch.syspath_prepend(tmp_path)
-    assert {"uscboost.ensemble.cusboost", "uscboost.ensemble.boosting"} <= fingerprint._reachable(
-        name
-    )

@@ -9,8 +9,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from distributed import LocalCluster
+from sklearn.dummy import DummyClassifier
 
-from helpers import WITNESS, start_command, wait_until, write_method
+from helpers import WITNESS, run_here, start_command, toy_study, wait_until, write_method
 from uscboost.cli.main import main
 
 RUN = "run datasets=[haberman] algorithms=[witness,uscboost] cv.repeats=8 -cd ../conf".split()
@@ -56,6 +57,8 @@ class Workplace:
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(self.folder)
             patch.setenv("WITNESS_LOG", str(self.log))
+            # Or the files of the tests would count as the user's code.
+            patch.setattr(sys, "path", [place for place in sys.path if "/lib/" in place])
             assert main([*RUN, "out=out", "cache=cache", "n_jobs=1"]) == 0
         cached = pd.read_csv(self.folder / "out/timings.csv")["cached"].sum()
         return (self.folder / "out/folds.csv").read_bytes(), cached
@@ -101,9 +104,55 @@ def test_a_dead_worker_ends_the_run_with_a_message(place):
     process = place.start("n_jobs=2", WITNESS_SLEEPS=0.1, WITNESS_DIES_AT=15)
     errors = process.communicate(timeout=120)[1]
     assert process.returncode == 1
-    assert "A worker process died" in errors
+    assert "died while fitting witness on haberman, with signal SIGKILL" in errors
     assert "Traceback" not in errors
     assert place.cached_fits() > 0
+
+
+@pytest.mark.parametrize(
+    ("deed", "message"),
+    [
+        ("os._exit(0)", "died while fitting rogue on haberman, with exit status 0"),
+        ("os.abort()", "died while fitting rogue on haberman, with signal SIGABRT"),
+        ("os.chdir('..')", "changed the current folder"),
+    ],
+)
+def test_an_estimator_that_harms_its_process_is_named(deed, message, tmp_path, monkeypatch, capsys):
+    module = f"rogue{len(message)}"
+    code = (
+        "import faulthandler, os, sklearn.dummy\nclass Rogue(sklearn.dummy.DummyClassifier):\n"
+        f"    def fit(self, X, y):\n        faulthandler.disable()\n        {deed}\n"
+        "        return super().fit(X, y)"
+    )
+    write_method(tmp_path, module, code, "Rogue")
+    monkeypatch.chdir(tmp_path)
+    chosen = [f"algorithms=[cart,{module}]", f"+algorithms.{module}.title=rogue", "-cd", "."]
+    assert main(["run", "datasets=[haberman]", *chosen, "cv.repeats=1", "n_jobs=1"]) == 1
+    said = " ".join("".join(capsys.readouterr()).split())
+    assert message in said
+    assert "rogue" in said
+    assert Path.cwd() == tmp_path
+
+
+@pytest.mark.parametrize("reaction", ["drop", "disguise"])
+def test_ctrl_c_ends_a_python_call_whatever_a_fit_makes_of_it(reaction, tmp_path):
+    class Deaf(DummyClassifier):
+        def fit(self, X, y):
+            try:
+                signal.raise_signal(signal.SIGINT)
+            except KeyboardInterrupt:
+                if reaction == "disguise":  # as numba does. scikit-learn's MLP drops it.
+                    raise SystemError("returned a result with an exception set") from None
+            return super().fit(X, y)
+
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            run_here(toy_study(deaf=Deaf()), tmp_path)
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_full_disk_keeps_the_earlier_results(place, expected, monkeypatch, capsys):

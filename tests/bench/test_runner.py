@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
 
 from helpers import run_here, toy_dataset, toy_study
-from uscboost import AdaBoostClassifier, RUSBoostClassifier, USCBoostClassifier
+from uscboost import AdaBoostClassifier, CARTClassifier, RUSBoostClassifier, USCBoostClassifier
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.backends import LocalBackend
 from uscboost.bench.runner import run_study
@@ -147,3 +147,20 @@ def test_a_sweep_takes_lists_and_dicts_and_records_the_other_arguments():
     variants = list(Algorithm("lr", "lr", LogisticRegression(C=3)).sweep({"class_weight": weights}))
     assert [variant.estimator.class_weight for variant in variants] == [None, *weights[:2]]
     assert variants[1].describe()["numbers"]["C"] == 3
+
+
+def test_a_sweep_tells_one_feature_from_all_of_them():
+    swept = Algorithm("t", "t", CARTClassifier(max_features=1.0)).sweep({"max_features": [1, 1.0]})
+    assert [repr(variant.estimator.max_features) for variant in swept] == ["1.0", "1"]
+
+
+def test_a_library_that_would_take_every_core_gets_one():
+    class Greedy(DummyClassifier):  # as LightGBM is
+        def __init__(self, n_jobs=None):
+            self.n_jobs = n_jobs
+
+    def threads(estimator):
+        model = Algorithm("a", "a", Pipeline([("last", estimator)])).model(0, ["no", "yes"])
+        return model[-1].n_jobs
+
+    assert [threads(Greedy()), threads(Greedy(4)), threads(LogisticRegression())] == [1, 4, None]

@@ -2,9 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.model_selection import KFold, StratifiedKFold, StratifiedShuffleSplit
+from sklearn.dummy import DummyClassifier
+from sklearn.model_selection import KFold, StratifiedKFold, StratifiedShuffleSplit, check_cv
 
 from helpers import run_here, toy_dataset, toy_study
+from uscboost.bench import splits
+from uscboost.bench.builder import build_study
 from uscboost.bench.splits import CrossValidation
 from uscboost.errors import InputError
 
@@ -47,3 +50,30 @@ def test_splits_that_would_mislead_are_refused(splitter, message):
     dataset = replace(toy_dataset(), groups=np.arange(60) // 2)
     with pytest.raises(InputError, match=message):
         CrossValidation(2, 1, splitter=splitter).splits(dataset, 0)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_groups_are_dealt_whenever_each_class_is_in_enough_of_them(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    kinds = [[0, 1]] * (both := rng.integers(6)) + [[0], [1]] * (5 - both) + [[seed % 2]] * 2
+    labels = [np.repeat(kind, rng.integers(1, 9, len(kind))) for kind in kinds]
+    groups = np.repeat(rng.permutation(len(kinds)) * 3, list(map(len, labels)))
+    labels = np.concatenate(labels)
+    if seed % 3:  # scikit-learn's greedy splitter then never finds a way
+        monkeypatch.setattr(splits, "_ATTEMPTS", 0)
+    dealt = splits.stratified(labels, groups, 5, seed)
+    assert sorted(np.concatenate([split.test for split in dealt])) == list(range(len(labels)))
+    for train, test in dealt:
+        assert set(labels[test]) == {0, 1}
+        assert not set(groups[train]) & set(groups[test])
+        assert len(train) + len(test) == len(labels)
+
+
+def test_unshuffled_folds_are_those_of_scikit_learns_cv_5():
+    config = {"algorithms": {"a": {"_object_": DummyClassifier()}}, "unshuffled": True}
+    study = build_study(config, [dataset := toy_dataset()])
+    theirs = check_cv(5, dataset.labels, classifier=True).split(dataset.features, dataset.labels)
+    for fold, (_, test) in enumerate(theirs):
+        assert study.split(1, 0, fold).test.tolist() == study.split(1, 9, fold).test.tolist()
+        assert study.split(1, 0, fold).test.tolist() == test.tolist()
+        assert study.split(0, 0, fold).test.tolist() != test.tolist()

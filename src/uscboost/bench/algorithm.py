@@ -34,6 +34,7 @@ class Algorithm:
     raw_input: bool = False
     budget: str = ""  # the heading under which the leaderboard lists it
     recipe: str = ""  # its config, which may hold values that the estimator does not show
+    made_by: Sequence[str] = ()  # the modules that its config calls
     variant_of: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)  # its values of the swept arguments
 
@@ -83,7 +84,8 @@ class Algorithm:
         yield replace(self, settings=own)
         for combination in {repr(each): each for each in product(*values.values())}.values():
             settings = dict(zip(values, combination, strict=True))
-            changes = ";".join(f"{k}={v}" for k, v in settings.items() if v != own[k])
+            # As text, since 1 and 1.0 are equal and max_features tells them apart.
+            changes = ";".join(f"{k}={v}" for k, v in settings.items() if repr(v) != repr(own[k]))
             if changes:
                 yield replace(
                     self,
@@ -112,6 +114,7 @@ class Algorithm:
         """An unfitted model, to be fitted on places in `classes`."""
         arguments = renumbered_arguments(self._arguments, classes)
         arguments |= dict.fromkeys(_unset(self._arguments, "random_state"), seed)
+        arguments |= dict.fromkeys(self._thread_arguments, 1)
         if len(classes) == 2:
             return self._copy(arguments | dict.fromkeys(_unset(self._arguments, "pos_label"), 1))
         model = self._copy(arguments)
@@ -144,6 +147,10 @@ class Algorithm:
     def _arguments(self) -> dict[str, Any]:
         return dict(self.estimator.get_params())
 
+    @cached_property
+    def _thread_arguments(self) -> list[str]:
+        return _unset_threads(self.estimator)
+
     def _candidates(self, seed: int, classes: Sequence[Any]) -> dict[str, list[Any]]:
         return {
             name: [_seeded(renumbered_candidate(name, value, classes), seed) for value in values]
@@ -172,10 +179,19 @@ def _unset(arguments: Mapping[str, Any], ending: str) -> list[str]:
     return [k for k, value in arguments.items() if value is None and k.split("__")[-1] == ending]
 
 
+def _unset_threads(estimator: Any) -> list[str]:
+    """To scikit-learn, and to us, n_jobs=None means one thread. To LightGBM it means all."""
+    arguments, names = estimator.get_params(), []
+    for name in _unset(arguments, "n_jobs"):
+        owner = arguments.get(name.rpartition("__")[0], estimator)
+        if type(owner).__init__.__module__.split(".")[0] not in ("sklearn", "imblearn", "uscboost"):
+            names.append(name)
+    return names
+
+
 def _seeded(value: Any, seed: int) -> Any:
     """A grid's value, which may be an estimator that needs a seed of its own."""
     if not isinstance(value, BaseEstimator):
         return value
-    return clone(value).set_params(
-        **dict.fromkeys(_unset(value.get_params(), "random_state"), seed)
-    )
+    seeds = dict.fromkeys(_unset(value.get_params(), "random_state"), seed)
+    return clone(value).set_params(**seeds, **dict.fromkeys(_unset_threads(value), 1))

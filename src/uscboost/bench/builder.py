@@ -7,12 +7,13 @@ from typing import Any
 from sklearn.metrics import get_scorer, get_scorer_names
 
 from uscboost.bench.algorithm import Algorithm
-from uscboost.bench.config_values import as_list, as_mapping, entries, made, require_known
+from uscboost.bench.config_values import as_list, as_mapping, entries, made, require_known, targets
 from uscboost.bench.metrics import METRICS
 from uscboost.bench.registry import options
 from uscboost.bench.results import RESERVED_COLUMNS
 from uscboost.bench.splits import CrossValidation
 from uscboost.bench.study import Study
+from uscboost.bench.threshold import THRESHOLD_COLUMNS
 from uscboost.bench.variants import variants
 from uscboost.data.dataset import Dataset
 from uscboost.data.encoder import OUR_FORMS
@@ -29,11 +30,13 @@ STUDY_KEYS: dict[str, Any] = {
     "cv": {},
     "seed": 0,
     "metric": "f1",
+    "threshold": "default",
     "scorers": {},
     "scores": True,
     "sweep": {},
     "noise": [],
     "rows": [],
+    "unshuffled": False,
     "source": "bundled",
     "experiment": "custom",
 }
@@ -52,21 +55,28 @@ def build_study(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = 
     validation = CrossValidation(**cv, seed=config["seed"])
     algorithms, scorers = list(_algorithms(config)), _scorers(config)
     noise, sizes = as_list("noise", config["noise"], UNIT), as_list("rows", config["rows"], COUNT)
-    if not isinstance(config["scores"], bool):
-        raise InputError(f"scores must be true or false, not {config['scores']!r}.")
+    for name in ("scores", "unshuffled"):
+        if not isinstance(config[name], bool):
+            raise InputError(f"{name} must be true or false, not {config[name]!r}.")
+    require_known("threshold", [config["threshold"]], ["default", "tuned"])
     if datasets is None:
         chosen = entries("datasets", config["datasets"])
         datasets = [data for key, entry in chosen for data in _load(key, entry, config["source"])]
     if all(algorithm.form in OUR_FORMS for algorithm in algorithms):
         datasets = [replace(data, given=None) for data in datasets]  # or each worker gets a copy
     study = Study(
-        [variant for data in datasets for variant in variants(data, noise, sizes, validation)],
+        [
+            variant
+            for data in datasets
+            for variant in variants(data, noise, sizes, validation, config["unshuffled"])
+        ],
         algorithms,
         validation,
         str(config["metric"]),
         str(config["experiment"]),
         scorers,
         config["scores"],
+        config["threshold"],
     )
     study.check()
     return study
@@ -109,6 +119,7 @@ def _algorithms(config: Mapping[str, Any]) -> Iterator[Algorithm]:
             bool(own.get("raw_input")),
             str(own.get("budget", "")),
             repr([entry, grid]),
+            [target.rpartition(".")[0] for target in targets([entry, grid])],
         )
         algorithm.check()
         for variant in algorithm.sweep(_value_lists(f"sweep.{key}", sweep.get(key))):
@@ -127,7 +138,7 @@ def _scorers(config: Mapping[str, Any]) -> dict[str, Any]:
         given[metric] = metric
     scorers = {}
     for name, entry in given.items():
-        if name in METRICS or name in RESERVED_COLUMNS:
+        if name in {*METRICS, *RESERVED_COLUMNS, *THRESHOLD_COLUMNS}:
             raise InputError(f"The results already have a column '{name}'. Rename the scorer.")
         scorer = made("Scorer", name, entry)
         if not callable(scorer):

@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from uscboost.bench.code import study_modules, versions
 from uscboost.bench.evaluate import Failure, Outcome
-from uscboost.bench.fingerprint import versions
 from uscboost.bench.metrics import RECALLS, count_metrics
 from uscboost.bench.results import COLUMNS, FIT, FORMAT, Results
 from uscboost.bench.row_scores import RowScores
 from uscboost.bench.study import Job, Study
+from uscboost.bench.threshold import THRESHOLD_COLUMNS
 
 _COUNTS = ["n_rounds", "tp", "fp", "fn", "tn"]
 _NUMBERS = ["n_rounds", "rows_fitted", "fit_seconds", "predict_seconds", "cached"]
@@ -21,7 +22,9 @@ class Collector:
     def __init__(self, study: Study) -> None:
         self._study = study
         self._metrics = study.metrics(study.datasets[0])
+        self._of_thresholds = list(THRESHOLD_COLUMNS) if study.threshold == "tuned" else []
         self._measured = [name for name, m in self._metrics.items() if m.needs != "labels"]
+        self._measured += self._of_thresholds
         self.done = np.zeros(study.shape, bool)
         self._ok = np.zeros(study.shape, bool)
         self._numbers = np.full((*study.shape, len(_NUMBERS) + len(self._measured)), np.nan)
@@ -58,7 +61,7 @@ class Collector:
     def results(self) -> Results:
         study, fits = self._study, self._fits()
         ok = fits["status"] == "ok"
-        folds = fits[[*FIT, "status", *_COUNTS, *self._metrics]].copy()
+        folds = fits[[*FIT, "status", *_COUNTS, *self._metrics, *self._of_thresholds]].copy()
         if any(algorithm.grid for algorithm in study.algorithms):
             folds["tuned"] = fits["tuned"]
         if any("noise" in dataset.settings for dataset in study.datasets):
@@ -111,10 +114,10 @@ class Collector:
         return {
             "format": FORMAT,
             "experiment": study.experiment,
-            "protocol": study.cv.describe(),
+            "protocol": study.cv.describe() | {"threshold": study.threshold},
             "metric": study.metric,
             "metrics": {name: metric.describe() for name, metric in self._metrics.items()},
-            "versions": versions(study.algorithms),
+            "versions": versions(study_modules(study)),
             "datasets": [
                 dataset.describe() | {"test_to_train": study.test_to_train(index)}
                 for index, dataset in enumerate(study.datasets)

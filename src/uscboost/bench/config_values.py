@@ -41,6 +41,15 @@ def require_known(kind: str, names: Iterable[str], choices: Iterable[str]) -> No
             raise unknown(kind, name, choices)
 
 
+def targets(value: Any) -> Iterator[str]:
+    """Every `_target_` in it, at any depth."""
+    if isinstance(value, dict):
+        yield from [str(value["_target_"])] if "_target_" in value else []
+        value = list(value.values())
+    for item in value if isinstance(value, list) else []:
+        yield from targets(item)
+
+
 def made(kind: str, key: str, value: Any) -> Any:
     """The object that a `_target_` describes. Any other value is returned as it is."""
     if not (isinstance(value, dict) and "_target_" in value):

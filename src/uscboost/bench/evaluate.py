@@ -1,8 +1,10 @@
 """Fit one model on one split and measure it."""
 
 import warnings
-from collections.abc import Sized
+from collections.abc import Iterator, Sized
+from contextlib import chdir, contextmanager
 from copy import deepcopy
+from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -15,8 +17,9 @@ from uscboost.arrays import Array
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.answers import Answers
 from uscboost.bench.metrics import confusion_matrix, precision_curve, scorer
-from uscboost.bench.splits import INNER_FOLDS, derive_seed, stratified, swap_labels
+from uscboost.bench.splits import INNER_FOLDS, class_units, derive_seed, stratified, swap_labels
 from uscboost.bench.study import Job, Study
+from uscboost.bench.threshold import THRESHOLD_FOLDS, TunedThreshold
 from uscboost.data.dataset import Dataset
 from uscboost.data.encoder import OUR_FORMS, Encoder, Form
 
@@ -71,10 +74,21 @@ def evaluate(study: Study, job: Job, fold: Fold) -> Outcome | Failure:
     algorithm = study.algorithms[job.algorithm]
     with warnings.catch_warnings(record=True, action="always") as caught:
         try:
-            outcome = algorithm.in_its_form(lambda form: _measure(study, job, fold, form))
+            with _in_this_folder():
+                outcome = algorithm.in_its_form(lambda form: _measure(study, job, fold, form))
         except (Exception, SystemExit) as error:  # a user's estimator may raise anything
             return Failure(f"{type(error).__name__}: {error}")
     return outcome._replace(warning=str(caught[0].message)) if caught else outcome
+
+
+@contextmanager
+def _in_this_folder() -> Iterator[None]:
+    """Or later fits, and the caller, would read and write other files than they name."""
+    folder = Path.cwd()
+    with chdir(folder):
+        yield
+        if Path.cwd() != folder:
+            raise RuntimeError("The estimator changed the current folder, and did not change back.")
 
 
 def unfitted_model(
@@ -86,14 +100,21 @@ def unfitted_model(
     groups: Array | None,
 ) -> Any:
     """The model to fit on the rows of these labels and groups, with any tuning confined to them."""
-    if not algorithm.grid:
-        return algorithm.model(seed, dataset.classes)
-    inner = [tuple(split) for split in stratified(labels, groups, INNER_FOLDS, seed)]
-    metric = study.metrics(dataset)[study.metric]
-    scoring = (
-        metric.compute if metric.needs == "model" else scorer(study.metric, len(dataset.classes))
-    )
-    return algorithm.search(seed, dataset.classes, scoring, inner)
+
+    def inner(folds: int) -> list[Any]:
+        return [tuple(split) for split in stratified(labels, groups, folds, seed)]
+
+    classes = dataset.classes
+    if algorithm.grid:
+        metric = study.metrics(dataset)[study.metric]
+        scoring = metric.compute if metric.needs == "model" else scorer(study.metric, len(classes))
+        model = algorithm.search(seed, classes, scoring, inner(INNER_FOLDS))
+    else:
+        model = algorithm.model(seed, classes)
+    if study.threshold == "default":
+        return model
+    folds = min(THRESHOLD_FOLDS, class_units(labels, groups).min())
+    return TunedThreshold(model, study.metric, inner(folds))
 
 
 def _measure(study: Study, job: Job, fold: Fold, form: Form) -> Outcome:
@@ -107,15 +128,19 @@ def _measure(study: Study, job: Job, fold: Fold, form: Form) -> Outcome:
     fitted = perf_counter()
     predicted = answers.labels
     finished = perf_counter()
+    metrics = {
+        name: metric.measure(truth, answers)
+        for name, metric in study.metrics(dataset).items()
+        if metric.needs != "labels"
+    }
+    if isinstance(model, TunedThreshold):
+        metrics |= model.columns(test, truth)
+        model = model.estimator_
     parts = _final_estimators(model)
     chosen = ParameterGrid(algorithm.grid)[model.best_index_] if algorithm.grid else {}
     return Outcome(
         confusion_matrix(truth, predicted, answers.n_classes).tolist(),
-        {
-            name: metric.measure(truth, answers)
-            for name, metric in study.metrics(dataset).items()
-            if metric.needs != "labels"
-        },
+        metrics,
         precision_curve(truth, answers.scores).round(4).tolist(),
         sum(map(_rounds, parts)) or None,
         sum(getattr(part, "_rows_fitted", 0) for part in parts) or None,

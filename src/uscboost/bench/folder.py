@@ -8,10 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from uscboost.bench.results import read_run
-from uscboost.errors import InputError
+from filelock import FileLock
 
-_STAGING = ".uscboost-staging"
+from uscboost.bench.results import read_run
+from uscboost.errors import InputError, RunStoppedError
+
+_STAGING, LOCK = ".uscboost-staging", ".uscboost-lock"
 
 
 def check_destination(out: Path, names: list[str]) -> None:
@@ -37,26 +39,33 @@ def destination(out: Path, complete: bool) -> Path:
 def replacing(out: Path, run: dict[str, Any], kept: Sequence[str] = ()) -> Iterator[Path]:
     """Give an empty folder to write into. Only if that succeeds do its files move to `out`.
 
-    The earlier run's files go, but for those that are to be `kept`.
+    The earlier run's files go, but for those that are to be `kept`. Runs take turns here.
     """
+    out.mkdir(parents=True, exist_ok=True)
     staging = out / _STAGING
-    shutil.rmtree(staging, ignore_errors=True)
-    staging.mkdir(parents=True)
-    try:
-        yield staging
-        names = sorted(file.name for file in staging.iterdir())
-        check_destination(out, ["run.json", *names])
-        for stale in _written_earlier(out) - {"run.json", *names, *kept}:
-            (out / stale).unlink(missing_ok=True)
-        text = json.dumps(
-            run | {"files": sorted({*names, *kept})}, indent=1, ensure_ascii=False, default=str
-        )
-        (staging / "run.json").write_text(text + "\n", encoding="utf-8")
-        # First, so that whatever a kill leaves here is known to be ours.
-        for name in ["run.json", *names]:
-            (staging / name).replace(out / name)
-    finally:
+    with FileLock(out / LOCK):
+        if kept and read_run(out) != run:
+            raise RunStoppedError(f"Another run has just replaced the results in {out}.")
         shutil.rmtree(staging, ignore_errors=True)
+        staging.mkdir()
+        try:
+            yield staging
+            _move_in(staging, out, run, kept)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+def _move_in(staging: Path, out: Path, run: dict[str, Any], kept: Sequence[str]) -> None:
+    names = sorted(file.name for file in staging.iterdir())
+    check_destination(out, ["run.json", *names])
+    described = run | {"files": sorted({*names, *kept})}
+    text = json.dumps(described, indent=1, ensure_ascii=False, default=str)
+    (staging / "run.json").write_text(text + "\n", encoding="utf-8")
+    # In this order, whatever a kill leaves here is one run's, and is listed in run.json.
+    for earlier in _written_earlier(out) - {"run.json", *kept}:
+        (out / earlier).unlink(missing_ok=True)
+    for name in ["run.json", *names]:
+        (staging / name).replace(out / name)
 
 
 def _earlier_run(out: Path) -> dict[str, Any]:

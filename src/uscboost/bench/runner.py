@@ -1,21 +1,16 @@
-"""Run a study: take what the cache has, and send the rest to a back end in batches."""
+"""Run a study: take what the cache has, and send the rest to a back end."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import Any
+from collections.abc import Callable
+from contextlib import closing
 
-import numpy as np
-
-from uscboost.bench.backends import Backend, Workers
+from uscboost.bench.backends import Backend
+from uscboost.bench.batches import Batches
 from uscboost.bench.cache import Cache
 from uscboost.bench.collect import Collector
-from uscboost.bench.evaluate import Failure, Outcome
 from uscboost.bench.results import Results
-from uscboost.bench.study import Job, Study
+from uscboost.bench.study import Study
 from uscboost.bench.warm_up import warm_up
-
-_LARGEST_BATCH = 128
+from uscboost.interrupts import interruptible
 
 
 def run_study(
@@ -29,32 +24,14 @@ def run_study(
     for job, outcome in cache.load() if cache else ():
         collector.add(job, outcome)
     advance(int(collector.done.sum()))
-    if waiting := [job for job in study.jobs() if not collector.done[job]]:
-        warm_up(study)  # here first, or every worker would compile the trees for itself
-        with backend.start(study) as workers:
-            for finished in _run(waiting, workers):
+    if batches := Batches(job for job in study.jobs() if not collector.done[job]):
+        with interruptible():
+            warm_up(study)  # here first, or every worker would compile the trees for itself
+        with closing(backend.run(study, batches)) as fits:
+            for finished in fits:
                 if cache:
                     cache.store(finished)
                 for job, fitted in finished.items():
                     collector.add(job, fitted)
                 advance(len(finished))
     return collector.results()
-
-
-def _run(jobs: list[Job], workers: Workers) -> Iterator[dict[Job, Outcome | Failure]]:
-    waiting = deque(jobs)
-    running: dict[Future[Any], list[Job]] = {}
-    while waiting or running:
-        capacity = workers.capacity()
-        while waiting and len(running) < capacity:
-            # Batches shrink towards the end, so that the workers finish together.
-            size = int(np.clip(len(waiting) // (2 * capacity), 1, _LARGEST_BATCH))
-            batch = [waiting.popleft() for _ in range(size)]
-            running[workers.submit(batch)] = batch
-        done, _ = wait(running, timeout=1.0, return_when=FIRST_COMPLETED)
-        for future in sorted(
-            done, key=lambda future: future.cancelled() or bool(future.exception())
-        ):
-            batch, outcomes = running.pop(future), future.result()
-            waiting.extendleft(reversed(batch[len(outcomes) :]))
-            yield dict(zip(batch, outcomes, strict=False))

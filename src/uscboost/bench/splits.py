@@ -4,9 +4,11 @@ import hashlib
 import warnings
 from copy import deepcopy
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.stats.contingency import crosstab
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from uscboost.arrays import Array
@@ -14,6 +16,7 @@ from uscboost.data.dataset import Dataset
 from uscboost.errors import InputError
 
 INNER_FOLDS = 3
+_ATTEMPTS = 20  # scikit-learn deals groups greedily, and can leave a fold without a class
 
 
 class Split(NamedTuple):
@@ -50,7 +53,10 @@ class CrossValidation:
         seed = derive_seed(self.seed, dataset.base, "folds", repeat)
         if self.splitter is None:
             self._check_class_sizes(dataset)
-            return stratified(dataset.labels, dataset.groups, self.folds, seed)
+            if dataset.settings.get("shuffle", True):
+                return stratified(dataset.labels, dataset.groups, self.folds, seed)
+            in_order = StratifiedKFold(self.folds).split(dataset.labels, dataset.labels)
+            return list(map(Split._make, in_order))
         splitter = deepcopy(self.splitter)
         if getattr(splitter, "random_state", 0) is None:
             splitter.random_state = seed
@@ -73,10 +79,8 @@ class CrossValidation:
 
     def _check_class_sizes(self, dataset: Dataset) -> None:
         """Every test fold needs every class, or recall there means nothing."""
-        units, available = "rows", dataset.counts
-        if dataset.groups is not None:
-            pairs = np.unique(dataset.groups * len(dataset.classes) + dataset.labels)
-            units, available = "groups", np.bincount(pairs % len(dataset.classes))
+        units = "rows" if dataset.groups is None else "groups"
+        available = class_units(dataset.labels, dataset.groups)
         fewest, name = int(available.min()), dataset.classes[available.argmin()]
         if fewest < self.folds:
             advice = f"At most {fewest} folds would work: set cv.folds={fewest}."
@@ -102,21 +106,52 @@ def _check_split(dataset: Dataset, split: Split, fold: int) -> None:
             raise ValueError(f"The {part} rows of split {fold} have none of class '{name}'.")
 
 
+def class_units(labels: Array, groups: Array | None) -> Array:
+    """For each class, how many rows have it or, if there are groups, how many of those."""
+    return np.bincount(labels) if groups is None else (_crosstab(labels, groups) > 0).sum(axis=0)
+
+
 def stratified(labels: Array, groups: Array | None, folds: int, seed: int) -> list[Split]:
     if groups is None:
         splitter = StratifiedKFold(folds, shuffle=True, random_state=seed)
         return list(map(Split._make, splitter.split(labels, labels)))
     n_classes = len(np.unique(labels))
-    for attempt in range(20):  # the splitter is greedy, and can leave a fold without a class
+    for attempt in range(_ATTEMPTS):
         splitter = StratifiedGroupKFold(folds, shuffle=True, random_state=seed + attempt)
         with warnings.catch_warnings(action="ignore"):
             splits = list(map(Split._make, splitter.split(labels, labels, groups)))
         if all(len(np.unique(labels[split.test])) == n_classes for split in splits):
             return splits
-    raise InputError(
-        f"The groups cannot be dealt into {folds} folds that each hold every class. "
-        "Use fewer folds (cv.folds)."
-    )
+    homes = _covering_deal(_crosstab(labels, groups), folds, seed)
+    fold_of = homes[np.unique(groups, return_inverse=True)[1]]
+    return [Split(*map(np.flatnonzero, (fold_of != k, fold_of == k))) for k in range(folds)]
+
+
+def _covering_deal(counts: Array, folds: int, seed: int) -> Array:
+    """A fold for each group (row of `counts`): first every class for each fold, then even sizes."""
+    homes, held = np.full(len(counts), -1), np.zeros((folds, counts.shape[1]), int)
+    free = list(np.random.default_rng(seed).permutation(len(counts)))
+
+    def deal(group: int, fold: int) -> None:
+        free.remove(group)
+        homes[group] = fold
+        held[fold] += counts[group]
+
+    for fold, label in product(range(folds), np.argsort((counts > 0).sum(axis=0))):
+        if not held[fold, label]:
+            if not (bearers := [group for group in free if counts[group, label]]):
+                raise InputError(
+                    f"The groups cannot be dealt into {folds} folds that each hold every class. "
+                    "Use fewer folds (cv.folds)."
+                )
+            deal(max(bearers, key=lambda g: np.count_nonzero(counts[g, held[fold] == 0])), fold)
+    for group in sorted(free, key=lambda group: -counts[group].sum()):
+        deal(group, int(held.sum(axis=1).argmin()))
+    return homes
+
+
+def _crosstab(labels: Array, groups: Array) -> Array:
+    return np.asarray(crosstab(groups, labels).count)
 
 
 def swap_labels(labels: Array, share: float, seed: int) -> Array:

@@ -15,7 +15,8 @@ from uscboost.arrays import Array
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.labels import renumbered_scorer
 from uscboost.bench.metrics import METRICS, Metric
-from uscboost.bench.splits import INNER_FOLDS, CrossValidation, Split
+from uscboost.bench.splits import INNER_FOLDS, CrossValidation, Split, class_units
+from uscboost.bench.threshold import TUNABLE
 from uscboost.data.dataset import Dataset
 from uscboost.errors import InputError
 
@@ -38,6 +39,7 @@ class Study:
     experiment: str = "custom"
     scorers: Mapping[str, Any] = field(default_factory=dict)  # scikit-learn's, by their columns
     keep_scores: bool = True
+    threshold: str = "default"  # or "tuned", for the metric and on inner folds
 
     def check(self) -> None:
         """Refuse, before any fit, a study that cannot work."""
@@ -55,6 +57,16 @@ class Study:
             for repeat in range(self.cv.repeats):
                 self._packed(index, repeat)  # once and here, so that all workers get the same
             self._check_room_to_tune(dataset)
+            if self.threshold == "tuned":
+                self._check_thresholds(index)
+
+    def tunes(self, algorithm: Algorithm) -> bool:
+        """Do its fits depend on the metric?"""
+        return bool(algorithm.grid) or self.threshold == "tuned"
+
+    def name(self, job: Job) -> str:
+        algorithm, dataset = self.algorithms[job.algorithm], self.datasets[job.dataset]
+        return f"{algorithm.title} on {dataset.title}"
 
     def metrics(self, dataset: Dataset) -> dict[str, Metric]:
         """Ours, then the study's own scorers."""
@@ -100,6 +112,26 @@ class Study:
     @cached_property
     def _splits(self) -> dict[tuple[int, int], Array]:
         return {}
+
+    def _check_thresholds(self, index: int) -> None:
+        dataset = self.datasets[index]
+        if self.metric not in TUNABLE:
+            raise InputError(
+                f"A threshold cannot be tuned for {self.metric}. Set metric to one of "
+                f"{', '.join(TUNABLE)}."
+            )
+        if len(dataset.classes) > 2:
+            raise InputError(
+                f"{dataset.title}: a threshold needs two classes. Name the positive ones."
+            )
+        for place in product(range(self.cv.repeats), range(self.cv.folds)):
+            rows = self.split(index, *place).train
+            groups = None if dataset.groups is None else dataset.groups[rows]
+            if class_units(dataset.labels[rows], groups).min() < 2:
+                raise InputError(
+                    f"{dataset.title}: a training fold has too little of one class for the inner "
+                    "folds that tune a threshold. Use more folds, or threshold=default."
+                )
 
     def _check_room_to_tune(self, dataset: Dataset) -> None:
         tuned = [algorithm.key for algorithm in self.algorithms if algorithm.grid]

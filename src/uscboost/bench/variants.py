@@ -1,4 +1,4 @@
-"""Copies of a dataset with label noise, or with fewer rows."""
+"""Copies of a dataset with label noise, with fewer rows, or to be split in its own order."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,10 +12,18 @@ from uscboost.errors import InputError
 
 
 def variants(
-    dataset: Dataset, noise: Sequence[float], sizes: Sequence[int], cv: CrossValidation
+    dataset: Dataset,
+    noise: Sequence[float],
+    sizes: Sequence[int],
+    cv: CrossValidation,
+    unshuffled: bool = False,
 ) -> Iterator[Dataset]:
-    """The dataset, then a copy for each level of label noise and each smaller size."""
+    """The dataset, then each copy that is asked for."""
     yield dataset
+    if unshuffled:
+        if cv.splitter is not None or dataset.groups is not None:
+            raise InputError(f"{dataset.title}: unshuffled goes with no splitter and no groups.")
+        yield _variant(dataset, "shuffle", False)
     for share in dict.fromkeys(filter(None, noise)):
         if len(dataset.classes) > 2:
             raise InputError(f"{dataset.title}: noise needs two classes. Name the positive ones.")

@@ -5,7 +5,7 @@ import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import Any, cast
 import yaml
 from hydra import compose, initialize_config_dir, initialize_config_module
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Glob
+from hydra.core.override_parser.types import Glob, Quote, QuotedString
 from hydra.errors import HydraException, OverrideParseException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -129,18 +129,40 @@ def to_yaml(config: DictConfig, resolve: bool = False) -> str:
 def portable_yaml(config: DictConfig) -> str:
     """The config to store: all that decides results, and nothing of the place where it ran."""
     defaults = {"out": None, "cache": ".uscboost_cache", "n_jobs": -1, "published": None}
-    values = cast(dict[str, Any], OmegaConf.to_container(config))
+    values = _without_calls(OmegaConf.to_container(config), to_values(config))
     values.pop("backend", None)
     return OmegaConf.to_yaml({"defaults": ["_self_", {"backend": "local"}]} | values | defaults)
+
+
+def _without_calls(written: Any, resolved: Any) -> Any:
+    """${oc.env:S} gives way to its value. ${max_depth} stays, so that an override still acts."""
+    if isinstance(written, dict):
+        return {key: _without_calls(item, resolved[key]) for key, item in written.items()}
+    if isinstance(written, list):
+        return list(map(_without_calls, written, resolved))
+    is_call = isinstance(written, str) and re.search(r"\$\{[^}]*:", written)
+    return literal(resolved) if is_call else written
+
+
+def literal(value: Any) -> Any:
+    """With each ${ escaped, which a config would read as a reference."""
+    if isinstance(value, dict):
+        return {key: literal(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [literal(item) for item in value]
+    return re.sub(r"(\\*)\$\{", r"\1\1\\${", value) if isinstance(value, str) else value
 
 
 def _quote_path(override: str) -> str:
     """Hydra's grammar refuses many characters that file names have."""
     key, _, value = override.partition("=")
-    literal = (
-        key in _PATH_KEYS and value not in ("", "null") and not re.search(r"['\"\\]|\$\{", value)
-    )
-    return f"{key}='{value}'" if literal else override
+    if key not in _PATH_KEYS or value in ("", "null"):
+        return override
+    if re.search(r"^['\"]|\\|\$\{", value):  # the user may have quoted or escaped it already
+        with suppress(InputError):
+            _parse([override])
+            return override
+    return f"{key}={QuotedString(value, Quote.single).with_quotes()}"
 
 
 def _parse(overrides: Sequence[str]) -> list[Any]:

@@ -8,14 +8,14 @@ from uscboost.bench.folder import check_destination
 from uscboost.bench.results import Results
 from uscboost.bench.runner import run_study
 from uscboost.cli import terminal
+from uscboost.cli.progress import progress
 from uscboost.cli.sections import makers
-from uscboost.cli.settings import Settings, new_run_folder
+from uscboost.cli.settings import RUNS, Settings, new_run_folder
 from uscboost.report.build import ALWAYS_WRITTEN, write_results
 
 
 def check_out(settings: Settings) -> None:
-    if settings.out:
-        check_destination(settings.out, ALWAYS_WRITTEN)
+    check_destination(settings.out or RUNS, ALWAYS_WRITTEN if settings.out else [])
 
 
 def execute(settings: Settings, config: str) -> Results:
@@ -32,7 +32,7 @@ def execute(settings: Settings, config: str) -> Results:
 
 def fit(settings: Settings) -> Results:
     cache = Cache(settings.cache, settings.study) if settings.cache else None
-    with terminal.progress(settings.study.size) as advance:
+    with progress(settings.study.size) as advance:
         results = run_study(settings.study, settings.backend, cache, advance)
     if cached := results.timings["cached"].sum():
         terminal.say(f"{cached:,} of {len(results.folds):,} fits came from the cache.")

@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> int:
     for overrides, config, plan in zip(jobs, configs, plans, strict=True):
         if arguments.multirun:
             say(f"{plan.out}: {' '.join(overrides)}", bold=True)
-        status |= not execute(plan, portable_yaml(config)).failures.empty
+        status |= plan.status(execute(plan, portable_yaml(config)))
     return status
 
 

@@ -10,15 +10,19 @@ from typing import Any
 
 from uscboost.bench.backends import Backend, LocalBackend
 from uscboost.bench.builder import STUDY_KEYS, build_study
-from uscboost.bench.config_values import as_mapping, require_known
+from uscboost.bench.config_values import as_list, as_mapping, require_known
+from uscboost.bench.folder import check_destination
+from uscboost.bench.registry import options
+from uscboost.bench.results import Results
 from uscboost.bench.study import Study
 from uscboost.cli.sections import read_contents
 from uscboost.data.dataset import Dataset
 from uscboost.errors import InputError
 from uscboost.paper.published import read_published
 
+RUNS = Path("results/runs")
 _REQUIRED = ("backend", "published", "out", "cache", "n_jobs")
-_KEYS = (*STUDY_KEYS, "n_estimators", "max_depth", "sections", "claims", *_REQUIRED)
+_KEYS = (*STUDY_KEYS, "n_estimators", "max_depth", "sections", "claims", "may_fail", *_REQUIRED)
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,11 @@ class Settings:
     cache: Path | None
     out: Path | None
     contents: Mapping[str, Any]  # what the report is to hold, as keys of run.json
+    may_fail: Sequence[str] = ()  # algorithms whose failed fits leave the exit status at 0
+
+    def status(self, results: Results) -> int:
+        bases = results.failures["algorithm"].map(results.algorithms["base"])
+        return int(not bases.isin(self.may_fail).all())
 
 
 def read_settings(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = None) -> Settings:
@@ -38,12 +47,17 @@ def read_settings(config: Mapping[str, Any], datasets: Sequence[Dataset] | None 
     contents, study = read_contents(config), build_study(config, datasets)
     if file := _path("published", config):
         contents["published"] = read_published(file, study)
-    return Settings(study, _backend(config), _path("cache", config), _path("out", config), contents)
+    may_fail = as_list("may_fail", config.get("may_fail"))
+    known = [*(algorithm.key for algorithm in study.algorithms), *options("algorithms")]
+    require_known("algorithm under may_fail:", may_fail, known)
+    cache, out = _path("cache", config), _path("out", config)
+    return Settings(study, _backend(config), cache, out, contents, may_fail)
 
 
 def new_run_folder() -> Path:
+    check_destination(RUNS, [])
     stem = f"{datetime.now():%Y-%m-%d_%H-%M-%S}"
-    candidates = (Path("results/runs", f"{stem}_{n}" if n > 1 else stem) for n in count(1))
+    candidates = (RUNS / (f"{stem}_{n}" if n > 1 else stem) for n in count(1))
     for folder in candidates:
         try:
             folder.mkdir(parents=True)  # claims the name against a run started in the same second
@@ -54,7 +68,7 @@ def new_run_folder() -> Path:
 
 
 def _backend(config: Mapping[str, Any]) -> Backend:
-    local = LocalBackend(config["n_jobs"])
+    local = LocalBackend(config["n_jobs"], for_command=True)
     entry = as_mapping("backend", config["backend"])
     require_known("backend", [str(entry.get("name"))], ["local", "dask"])
     is_local = entry["name"] == "local"

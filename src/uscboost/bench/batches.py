@@ -1,0 +1,27 @@
+"""Hand out a study's jobs in batches. A worker returns those that it had no time for."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+
+from uscboost.bench.evaluate import Failure, Outcome
+from uscboost.bench.study import Job
+
+Finished = dict[Job, Outcome | Failure]
+
+
+class Batches:
+    def __init__(self, jobs: Iterable[Job]) -> None:
+        self._waiting = deque(jobs)
+        self.largest = 128
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    def take(self, workers: int) -> list[Job]:
+        """Batches shrink towards the end, so that the workers finish together."""
+        size = max(1, min(len(self) // (2 * workers), self.largest))
+        return [self._waiting.popleft() for _ in range(size)]
+
+    def settle(self, batch: Sequence[Job], outcomes: Sequence[Outcome | Failure]) -> Finished:
+        self._waiting.extendleft(reversed(batch[len(outcomes) :]))
+        return dict(zip(batch, outcomes, strict=False))

@@ -1,0 +1,88 @@
+"""Choose a classifier's threshold on inner folds. Saved files refer to this module."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.model_selection import GridSearchCV
+from sklearn.utils import _safe_indexing
+from sklearn.utils.metaestimators import available_if
+
+from uscboost.arrays import Array
+from uscboost.bench.answers import Answers
+from uscboost.bench.metrics import METRICS, Counts, confusion_matrix
+
+THRESHOLD_FOLDS = 5
+# Recall, precision and specificity are left out: flagging all or nearly none is best for them.
+TUNABLE = ("f1", "gmean", "mcc", "balanced_accuracy", "accuracy")
+BOTH_WAYS = ("f1", "gmean", "mcc")  # stored at the default threshold, and each at its own
+THRESHOLD_COLUMNS = (
+    "threshold",
+    *(f"{metric}_{way}" for metric in BOTH_WAYS for way in ("default", "tuned")),
+)
+
+
+class TunedThreshold(ClassifierMixin, BaseEstimator):
+    """Flags the rows that score above the threshold that was best for `metric` on `splits`."""
+
+    def __init__(self, estimator: Any, metric: str, splits: Sequence[tuple[Array, Array]]) -> None:
+        self.estimator = estimator
+        self.metric = metric
+        self.splits = splits
+
+    def fit(self, X: Any, y: Array) -> Self:
+        # Another library's estimator may write into its input, so each fit gets a copy.
+        self.estimator_ = clone(self.estimator).fit(_safe_indexing(X, np.arange(len(y))), y.copy())
+        self.classes_ = np.arange(2)
+        unfitted = self.estimator
+        if isinstance(unfitted, GridSearchCV):
+            unfitted = clone(unfitted.estimator).set_params(**self.estimator_.best_params_)
+        scores = np.empty(len(y))
+        for train, test in self.splits:
+            model = clone(unfitted).fit(_safe_indexing(X, train), y[train])
+            scores[test] = Answers(model, _safe_indexing(X, test), len(test), 2).scores
+        self.thresholds_ = best_thresholds(y, scores, {self.metric, *BOTH_WAYS})
+        self.threshold_ = self.thresholds_[self.metric]
+        return self
+
+    def predict(self, X: Any) -> Array:
+        return (self._answers(X).scores > self.threshold_).astype(int)
+
+    @available_if(lambda self: hasattr(self.estimator, "predict_proba"))  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> Any:
+        return self.estimator_.predict_proba(X)
+
+    @available_if(lambda self: hasattr(self.estimator, "decision_function"))  # type: ignore[untyped-decorator]
+    def decision_function(self, X: Any) -> Any:
+        return self.estimator_.decision_function(X)
+
+    def columns(self, X: Any, truth: Array) -> dict[str, float]:
+        """THRESHOLD_COLUMNS, for these test rows."""
+        answers, columns = self._answers(X), {"threshold": self.threshold_}
+        for name in BOTH_WAYS:
+            tuned = (answers.scores > self.thresholds_[name]).astype(int)
+            for way, flagged in (("default", answers.labels), ("tuned", tuned)):
+                counts = Counts.of(confusion_matrix(truth, flagged, 2))
+                columns[f"{name}_{way}"] = float(METRICS[name].compute(counts))
+        return columns
+
+    def _answers(self, X: Any) -> Answers:
+        return Answers(self.estimator_, X, X.shape[0], 2)
+
+
+def best_thresholds(truth: Array, scores: Array, metrics: set[str]) -> dict[str, float]:
+    """Each lies midway between two scores, or beyond all. Of equally good ones, the middle one."""
+    values, places = np.unique(scores, return_inverse=True)
+    middles = values[:-1] / 2 + values[1:] / 2
+    # Between neighbouring floats the middle may round up, and would then flag too few.
+    thresholds = np.r_[-np.inf, np.where(middles < values[1:], middles, values[:-1]), np.inf]
+    at_each = np.bincount(2 * (places + 1) + truth, minlength=2 * len(thresholds)).reshape(-1, 2)
+    passed = at_each.cumsum(axis=0)
+    counts = Counts.of(np.stack([passed, passed[-1] - passed], axis=-1))
+    chosen = {}
+    for name in metrics:
+        merits = METRICS[name].compute(counts)
+        best = np.flatnonzero(merits >= merits.max() - 1e-12)
+        chosen[name] = float(thresholds[best[len(best) // 2]])
+    return chosen
