@@ -1,17 +1,12 @@
-"""Synthetic minority rows, from imbalanced-learn's SMOTE and SMOTENC."""
-
-from collections.abc import Iterator
-from typing import Any, Self
+"""Synthetic minority rows: SMOTE and, for nominal columns, SMOTE-NC (Chawla and others, 2002)."""
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
 from sklearn.neighbors import NearestNeighbors
 
 from uscboost.arrays import Array
+from uscboost.data.encoding import EncodedTable
 from uscboost.ensemble.learners import Training
-
-_VALUES_A_CALL = 2_000_000  # bounds SMOTENC's memory, which grows with rows times categories
 
 
 class Smote:
@@ -19,70 +14,32 @@ class Smote:
 
     def __init__(self, training: Training, k_neighbors: int, rng: np.random.Generator) -> None:
         minority, self._rng = training.table[training.minority], rng
+        self._dtype = minority.values.dtype
         self._nominal = minority.schema.n_categories > 0
-        # A missing category is one more category, -1, while rows are made.
-        self._values = np.where(
-            self._nominal, np.nan_to_num(minority.values, nan=-1), filled(minority.values)
-        )
-        indicators = self._nominal[minority.schema.sources]
-        points = filled(minority.one_hot).astype(float)
-        # SMOTENC's distance: a different category counts as the median spread of the numbers.
-        spread = np.median(points[:, ~indicators].std(axis=0)) if not indicators.all() else 0.0
-        points[:, indicators] *= (spread or 1.0) / np.sqrt(2)
-        self._neighbours = np.zeros((1, 1), int)  # a lone row can only be repeated
-        if len(points) > 1:
-            search = NearestNeighbors(n_neighbors=min(k_neighbors, len(points) - 1))
-            self._neighbours = search.fit(points).kneighbors(return_distance=False)
-        width = sum(len(np.unique(column)) for column in self._values.T[self._nominal])
-        self._rows_a_call = max(1, _VALUES_A_CALL // (width + len(self._nominal)))
+        self._numbers = filled(minority.values[:, ~self._nominal]).astype(float)
+        self._neighbours = _nearest(minority, k_neighbors)
+        categories = minority.values[:, self._nominal]
+        self._modes, self._n_modes = _commonest(categories[self._neighbours])
 
     def rows(self, count: int, starts: Array | None = None) -> Array:
         """`starts` are the places, among the minority, of the rows that new ones start from."""
-        starts = np.arange(len(self._values)) if starts is None else starts
-        sizes = [
-            min(self._rows_a_call, count - done) for done in range(0, count, self._rows_a_call)
-        ]
-        return np.concatenate([self._values[:0], *(self._make(size, starts) for size in sizes)])
+        origins = self._rng.choice(len(self._numbers) if starts is None else starts, count)
+        made = np.empty((count, len(self._nominal)), self._dtype)
+        made[:, ~self._nominal] = self._numbers_towards_a_neighbour(origins)
+        made[:, self._nominal] = self._categories_of_most_neighbours(origins)
+        return made
 
-    def batches(self, size: int, rounds: int) -> Iterator[Array]:
-        """Fresh rows for each round, made several rounds at a time since each call is slow."""
-        together = max(1, min(rounds, self._rows_a_call // max(size, 1)))
-        while True:
-            yield from np.split(self.rows(size * together), together)
+    def _numbers_towards_a_neighbour(self, origins: Array) -> Array:
+        chosen = self._rng.integers(self._neighbours.shape[1], size=len(origins))
+        start = self._numbers.take(origins, axis=0)
+        end = self._numbers.take(self._neighbours[origins, chosen], axis=0)
+        return start + self._rng.random((len(origins), 1)) * (end - start)
 
-    def _make(self, count: int, starts: Array) -> Array:
-        from imblearn.over_sampling import SMOTE, SMOTENC  # slow to import, and seldom needed
-
-        # SMOTE starts from as many leading rows as it is given neighbours for. It also wants a
-        # second class and a numeric column, so it gets a row and a column that are thrown away.
-        X = np.pad(np.concatenate([self._values[starts], self._values]), ((0, 1), (0, 1)), "edge")
-        X[:, -1] = 0.0
-        y = np.arange(len(X)) < len(X) - 1
-        arguments = {
-            "sampling_strategy": {1: len(X) - 1 + count},
-            "k_neighbors": _KnownNeighbours(self._neighbours[starts] + len(starts)),
-            "random_state": int(self._rng.integers(2**31)),
-        }
-        nominal = np.flatnonzero(self._nominal).tolist()
-        sampler = SMOTENC(nominal, **arguments) if nominal else SMOTE(**arguments)
-        made = sampler.fit_resample(X, y.astype(int))[0][len(X) :, :-1].astype(self._values.dtype)
-        return np.where(self._nominal & (made < 0), np.float32(np.nan), made)
-
-
-class _KnownNeighbours(BaseEstimator):
-    """Stands in for a neighbour search, so that the search is done once a fit."""
-
-    def __init__(self, neighbours: Array) -> None:
-        self.neighbours = neighbours
-
-    def fit(self, X: Any) -> Self:
-        return self
-
-    def kneighbors(self, X: Any, return_distance: bool = False) -> Array:
-        """A real search gives each row itself first."""
-        return np.column_stack([np.arange(len(self.neighbours)), self.neighbours])
-
-    kneighbors_graph = kneighbors  # imbalanced-learn asks that it exist, and never calls it
+    def _categories_of_most_neighbours(self, origins: Array) -> Array:
+        """Ties are settled at random."""
+        n_modes = self._n_modes.take(origins, axis=0)
+        chosen = (self._rng.random(n_modes.shape) * n_modes).astype(int)
+        return self._modes[origins[:, None], chosen, np.arange(n_modes.shape[1])]
 
 
 def filled(values: Array) -> Array:
@@ -91,3 +48,28 @@ def filled(values: Array) -> Array:
     if not missing.any():
         return values
     return np.where(missing, pd.DataFrame(values).median().fillna(0).to_numpy(values.dtype), values)
+
+
+def _nearest(table: EncodedTable, k_neighbors: int) -> Array:
+    """Each row's neighbours. A different category counts as the median spread of the numbers."""
+    if len(table) == 1:
+        return np.zeros((1, 1), int)  # a lone row can only be repeated
+    indicators = table.schema.n_categories[table.schema.sources] > 0
+    points = filled(table.one_hot).astype(float)
+    spread = np.median(points[:, ~indicators].std(axis=0)) if not indicators.all() else 0.0
+    points[:, indicators] *= (spread or 1.0) / np.sqrt(2)
+    search = NearestNeighbors(n_neighbors=min(k_neighbors, len(points) - 1)).fit(points)
+    return np.asarray(search.kneighbors(return_distance=False))
+
+
+def _commonest(categories: Array) -> tuple[Array, Array]:
+    """Order (rows, neighbours, columns) with the commonest categories first, and count those.
+
+    A missing category is one more category.
+    """
+    named = np.nan_to_num(categories, nan=-1)
+    votes = np.zeros(named.shape, int)
+    for neighbour in range(named.shape[1]):
+        votes += named == named[:, [neighbour]]
+    ordered = np.take_along_axis(categories, np.argsort(-votes, axis=1, kind="stable"), axis=1)
+    return ordered, (votes == votes.max(axis=1, keepdims=True)).sum(axis=1)

@@ -84,9 +84,8 @@ class SMOTEBoostClassifier(Booster):
         self.k_neighbors = k_neighbors
 
     def _sampler(self, training: Training, rng: np.random.Generator) -> Sampler:
-        smote = Smote(training, self.k_neighbors, rng)
-        batches = smote.batches(self._shortfall(training), self.n_estimators)
-        return lambda weights, last_votes: with_synthetic(weights, next(batches))
+        smote, count = Smote(training, self.k_neighbors, rng), self._shortfall(training)
+        return lambda weights, last_votes: with_synthetic(weights, smote.rows(count))
 
     def _shortfall(self, training: Training) -> int:
         return max(0, int(self.sampling_strategy * len(training.majority)) - len(training.minority))

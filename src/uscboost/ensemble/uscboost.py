@@ -129,7 +129,7 @@ class USCBoostClassifier(Booster):
         n_new = round(self.minority_oversampling * len(minority))
         quota = majority_quota(len(minority) + n_new, len(majority), self.sampling_strategy)
         select = _SELECTIONS[self.selection]
-        synthetic = Smote(training, 5, rng).batches(n_new, self.n_estimators) if n_new else None
+        smote = Smote(training, 5, rng) if n_new else None
 
         def sample(weights: Array, last_votes: Array | None) -> Sample:
             chosen = select(majority, weights[majority], quota, rng)
@@ -142,9 +142,9 @@ class USCBoostClassifier(Booster):
                 weights = weights.copy()
                 weights[chosen] = weights[chosen] / weights[chosen].sum() * mass
             real = with_minority(training, chosen, weights)
-            if synthetic is None:
+            if smote is None:
                 return real
             shares = np.append(weights[real.rows], np.full(n_new, weights[minority].mean()))
-            return Sample(real.rows, shares / shares.sum(), next(synthetic))
+            return Sample(real.rows, shares / shares.sum(), smote.rows(n_new))
 
         return sample
