@@ -1,4 +1,4 @@
-# Discrete AdaBoost on CART.
+# AdaBoost on CART.
 adaboost:
   _target_: uscboost.AdaBoostClassifier
   title: AdaBoost
@@ -7,3 +7,4 @@ adaboost:
     _target_: uscboost.CARTClassifier
     max_depth: ${max_depth}
   n_estimators: ${n_estimators}
+  algorithm: SAMME  # or SAMME.R

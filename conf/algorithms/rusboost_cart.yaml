@@ -8,3 +8,4 @@ rusboost_cart:
     max_depth: ${max_depth}
   n_estimators: ${n_estimators}
   sampling_strategy: 1.0
+  algorithm: soft  # or imbalanced-learn's SAMME or SAMME.R

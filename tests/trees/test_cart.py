@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-import sklearn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier
 
 from uscboost import CARTClassifier
+from uscboost.trees.cart_split import _TIE
 
 WEIGHTS = {
     "even": lambda rng, n: np.ones(n),
@@ -57,25 +57,27 @@ def best_impurity_by_brute_force(X, y, weights):
 def test_finds_the_best_split_as_scikit_learn_does(problem):
     ours = impurity(CARTClassifier(1, random_state=0).fit(*problem), *problem)
     theirs = impurity(DecisionTreeClassifier(max_depth=1, random_state=0).fit(*problem), *problem)
-    assert ours == pytest.approx(best_impurity_by_brute_force(*problem), abs=1e-13)
-    # With gaps, scikit-learn 1.8 can miss the best split.
-    if not (sklearn.__version__.startswith("1.8.") and np.isnan(problem[0]).any()):
-        assert ours == pytest.approx(theirs, abs=1e-12)
+    # A tie may be settled three times: among cuts, sides for the missing values, and features.
+    assert ours == pytest.approx(best_impurity_by_brute_force(*problem), rel=3 * _TIE, abs=1e-13)
+    assert ours == pytest.approx(theirs, rel=3 * _TIE, abs=1e-12)
 
 
 @pytest.mark.parametrize("weighting", ["zeros", "tiny", "uneven"])
 @pytest.mark.parametrize("missing", [0.0, 0.1])
 @pytest.mark.parametrize("n_classes", [2, 3])
-def test_predicts_as_scikit_learn_wherever_no_split_ties(weighting, missing, n_classes):
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_predicts_as_scikit_learn_wherever_no_split_ties(weighting, missing, n_classes, criterion):
     rng = np.random.default_rng(1)
     X, y = make_classification(6000, 6, n_informative=4, n_classes=n_classes, random_state=1)
     X[rng.random(X.shape) < missing] = np.nan
     X[:, 0] = 3.0
     rows = rng.integers(5000, size=5000)
     training = X[rows], y[rows], WEIGHTS[weighting](rng, 5000)
-    theirs = DecisionTreeClassifier(max_depth=4, random_state=0).fit(*training).predict_proba(X)
+    peer = DecisionTreeClassifier(max_depth=4, criterion=criterion, random_state=0)
+    theirs = peer.fit(*training).predict_proba(X)
     # A split ties exactly where the seed can change our tree.
-    ours = [CARTClassifier(4, random_state=s).fit(*training).predict_proba(X) for s in range(12)]
+    trees = [CARTClassifier(4, criterion=criterion, random_state=seed) for seed in range(12)]
+    ours = [tree.fit(*training).predict_proba(X) for tree in trees]
     untied = np.ptp(ours, axis=0).max(axis=1) < 1e-9
     assert untied.mean() > 0.8
     np.testing.assert_allclose(ours[0][untied], theirs[untied], atol=1e-9)
@@ -119,9 +121,11 @@ def test_the_tree_does_not_depend_on_the_thread_count():
     assert one == two == three
 
 
-def test_importances_and_leaves_match_scikit_learn():
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_importances_and_leaves_match_scikit_learn(criterion):
     X, y = make_classification(3000, 6, n_informative=4, n_redundant=0, random_state=2)
-    ours, theirs = CARTClassifier(3).fit(X, y), DecisionTreeClassifier(max_depth=3).fit(X, y)
+    ours = CARTClassifier(3, criterion=criterion).fit(X, y)
+    theirs = DecisionTreeClassifier(max_depth=3, criterion=criterion).fit(X, y)
     np.testing.assert_allclose(ours.feature_importances_, theirs.feature_importances_, atol=1e-12)
     assert ours.get_n_leaves() == theirs.get_n_leaves()
 

@@ -1,10 +1,15 @@
 """AdaBoost (Freund and Schapire, 1997)."""
 
-from uscboost.ensemble.boosting import Booster
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from uscboost.ensemble.boosting import Booster, Update
+from uscboost.ensemble.learners import Training, Vote
+from uscboost.rules import Rule, one_of
 
 
 class AdaBoostClassifier(Booster):
-    """Discrete AdaBoost for two classes.
+    """AdaBoost for two classes.
 
     Parameters
     ----------
@@ -12,6 +17,9 @@ class AdaBoostClassifier(Booster):
         Any classifier whose fit takes `sample_weight`. None means CART of depth 5.
     n_estimators : int, default=10
         The most rounds. `estimators_` holds those that were kept.
+    algorithm : {"SAMME", "SAMME.R"}, default="SAMME"
+        "SAMME" is discrete AdaBoost. In "SAMME.R", scikit-learn's default up to 1.5, each member
+        votes with its log odds, and needs `predict_proba`.
     pos_label : label, default=None
         The class to treat as the minority. None means the one with fewer rows.
     random_state : int or RandomState, default=None
@@ -46,3 +54,30 @@ class AdaBoostClassifier(Booster):
     >>> model.predict([[0], [11]]).tolist()
     ['no', 'yes']
     """
+
+    _rules: ClassVar[Mapping[str, Rule]] = {
+        **Booster._rules,
+        "algorithm": one_of("SAMME", "SAMME.R"),
+    }
+    algorithm = "SAMME"  # for models saved without it
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 10,
+        algorithm: str = "SAMME",
+        pos_label: Any = None,
+        random_state: Any = None,
+    ) -> None:
+        super().__init__(
+            estimator, n_estimators=n_estimators, pos_label=pos_label, random_state=random_state
+        )
+        self.algorithm = algorithm
+
+    @property
+    def _vote(self) -> Vote:
+        return "log_odds" if self.algorithm == "SAMME.R" else "hard"
+
+    def _update(self, training: Training) -> Update:
+        return Update(step="SAMME.R") if self.algorithm == "SAMME.R" else Update()

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, has_fit_parameter
 
 from uscboost.arrays import Array
 from uscboost.data.encoding import EncodedTable
-from uscboost.ensemble.learners import Learner, Training, is_own_tree, weighted_votes
+from uscboost.ensemble.learners import Learner, Training, Vote, is_own_tree, weighted_votes
 from uscboost.estimator import TableClassifier, generator
 from uscboost.rules import COUNT, Rule
 from uscboost.trees.classifiers import CARTClassifier
@@ -24,7 +24,6 @@ class VotingEnsemble(TableClassifier, ABC):
     """Subclasses choose the members and their weights; this class does the rest."""
 
     _rules: ClassVar[Mapping[str, Rule]] = {"n_estimators": COUNT}
-    _soft_votes: ClassVar[bool] = False
 
     def __init__(
         self,
@@ -42,6 +41,10 @@ class VotingEnsemble(TableClassifier, ABC):
     @property
     def _dtype(self) -> Any:
         return np.float32 if self.estimator is None or is_own_tree(self.estimator) else np.float64
+
+    @property
+    def _vote(self) -> Vote:
+        return "hard"
 
     def _default_tree(self) -> Any:
         return CARTClassifier(DEFAULT_DEPTH)
@@ -93,10 +96,11 @@ class VotingEnsemble(TableClassifier, ABC):
         Returns
         -------
         ndarray of shape (n_samples,)
-            From -1 to 1. As in scikit-learn, above 0 means `classes_[1]`.
+            From -1 to 1. As in scikit-learn, above 0 means `classes_[1]`. SAMME.R's votes have no
+            such bounds, so it gives the tanh of their mean.
         """
         table, alphas = self._read_table(X), self.estimator_weights_
-        votes = weighted_votes(self.estimators_, alphas, self._positive, self._soft_votes, table)
+        votes = weighted_votes(self.estimators_, alphas, self._positive, self._vote, table)
         return self._decision(votes / alphas.sum())
 
     def predict_proba(self, X: Any) -> Array:
@@ -146,9 +150,7 @@ class VotingEnsemble(TableClassifier, ABC):
         table, alphas = self._read_table(X), self.estimator_weights_
         votes = np.zeros(len(table))
         for i, member in enumerate(self.estimators_):
-            votes += weighted_votes(
-                [member], alphas[i:][:1], self._positive, self._soft_votes, table
-            )
+            votes += weighted_votes([member], alphas[i:][:1], self._positive, self._vote, table)
             yield self._label(self._decision(votes / alphas[: i + 1].sum()))
 
     @property
@@ -180,6 +182,10 @@ class VotingEnsemble(TableClassifier, ABC):
                 f"estimator must be a classifier whose fit takes sample_weight, "
                 f"not {self.estimator!r}."
             )
+        elif self._vote == "log_odds" and not (
+            self.estimator is None or hasattr(self.estimator, "predict_proba")
+        ):
+            raise ValueError(f"SAMME.R needs predict_proba, which {self.estimator!r} lacks.")
 
     def _split_classes(self, table: EncodedTable, labels: Array) -> Training:
         counts, classes = np.bincount(labels, minlength=2), self.classes_.tolist()
@@ -202,7 +208,7 @@ class VotingEnsemble(TableClassifier, ABC):
         return Training(table, self.classes_, positive, labels, signs, minority, majority)
 
     def _decision(self, minority_vote: Array) -> Array:
-        vote = minority_vote.clip(-1.0, 1.0)
+        vote = np.tanh(minority_vote) if self._vote == "log_odds" else minority_vote.clip(-1.0, 1.0)
         vote[np.abs(vote) < -_TIE] = _TIE
         return vote if self._positive == 1 else -vote
 

@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from uscboost.arrays import Array
 from uscboost.ensemble.base import VotingEnsemble
-from uscboost.ensemble.learners import Learner, Sample, Training
+from uscboost.ensemble.learners import EPSILON, Learner, Sample, Training
 from uscboost.rules import UNIT, one_of
 from uscboost.trees.jit import kernel
 
@@ -32,8 +32,12 @@ class Update(NamedTuple):
     """How a round is scored and the weights are moved."""
 
     costs: tuple[float, float] | None = None  # (minority, majority)
-    step: str = "error"
+    step: str = "error"  # "fan", or as scikit-learn 1.5 boosts: "SAMME" or "SAMME.R"
     error_on: str = "all"
+
+    @property
+    def smallest_weight(self) -> float:
+        return EPSILON if self.step in ("SAMME", "SAMME.R") else _SMALLEST_WEIGHT
 
 
 def class_costs(minority: float, majority: float | str, training: Training) -> tuple[float, float]:
@@ -57,9 +61,9 @@ class Booster(VotingEnsemble):
     def _fit_members(self, learner: Learner, weights: Array) -> tuple[list[Any], list[float]]:
         training = learner.training
         sampler, update = self._sampler(training, learner.rng), self._update(training)
-        betas = _betas(update.costs)
+        betas, floor = _betas(update.costs), update.smallest_weight
         weights = self._first_weights(training, weights)
-        weights = np.maximum(weights / weights.sum(), _SMALLEST_WEIGHT)
+        weights = np.maximum(weights / weights.sum(), floor)
         members: list[Any] = []
         alphas: list[float] = []
         first = votes = None
@@ -67,20 +71,21 @@ class Booster(VotingEnsemble):
             sample = sampler(weights, votes) if sampler else Sample(None, weights)
             member = learner.fit(sample)
             first = member if first is None else first
-            votes = learner.votes(member, self._soft_votes)
+            votes = learner.votes(member, self._vote)
+            scored = np.where(votes > 0.0, 1.0, -1.0) if self._vote == "log_odds" else votes
             if update.error_on == "sample":
-                error, edge = _score(*_sample_votes(training, sample, votes), betas)
+                error, edge = _score(*_sample_votes(training, sample, scored), betas)
             else:
-                error, edge = _score(weights, training.signs, votes, betas)
-            perfect = error <= _PERFECT
-            alpha = _alpha((1.0 - edge) / 2.0 if update.step == "fan" and not perfect else error)
+                error, edge = _score(weights, training.signs, scored, betas)
+            alpha, perfect = _step(update.step, error, edge)
             if alpha > _ROUNDING:
                 members.append(member)
                 alphas.append(alpha)
                 if perfect:
                     break
-                weights = _reweigh(weights, training.signs, votes, betas, alpha)
-            elif sampler is None:  # the next round would fit the same rows with the same weights
+                weights = _reweigh(weights, training.signs, votes, betas, alpha, floor)
+            elif sampler is None or update.step == "SAMME":
+                # Without a new sample the tree would repeat. imbalanced-learn stops even with one.
                 break
         if not members:
             message = "No boosting round earned a positive weight; the first tree is kept alone."
@@ -89,8 +94,19 @@ class Booster(VotingEnsemble):
         return members, alphas
 
 
+def _step(step: str, error: float, edge: float) -> tuple[float, bool]:
+    """A tree's weight in the vote, and whether it is so good that boosting ends."""
+    if step == "SAMME.R":
+        return 1.0, error == 0.0
+    if step == "SAMME":  # our weights are half of the library's, which gives a perfect tree 1
+        return (0.5, True) if error == 0.0 else (_alpha(error), False)
+    if error <= _PERFECT:
+        return _alpha(_PERFECT), True
+    return _alpha(max((1.0 - edge) / 2.0, _PERFECT) if step == "fan" else error), False
+
+
 def _alpha(error: float) -> float:
-    error = min(max(error, _PERFECT), 1.0 - _PERFECT)
+    error = min(error, 1.0 - _PERFECT)
     return 0.5 * math.log((1.0 - error) / error)
 
 
@@ -120,7 +136,9 @@ def _score(weights: Array, signs: Array, votes: Array, betas: Array) -> tuple[fl
 
 
 @kernel
-def _reweigh(weights: Array, signs: Array, votes: Array, betas: Array, alpha: float) -> Array:
+def _reweigh(
+    weights: Array, signs: Array, votes: Array, betas: Array, alpha: float, floor: float
+) -> Array:
     updated = np.empty(len(weights))
     # A tree casts few different votes, so a small hash table saves most exponentials.
     exponents, factors, total = np.empty(_SLOTS), np.empty(_SLOTS), 0.0
@@ -136,5 +154,5 @@ def _reweigh(weights: Array, signs: Array, votes: Array, betas: Array, alpha: fl
         total += updated[i]
     for i in range(len(weights)):
         share = updated[i] / total
-        updated[i] = share if share > _SMALLEST_WEIGHT else _SMALLEST_WEIGHT
+        updated[i] = share if share > floor else floor
     return updated

@@ -1,7 +1,7 @@
 """Fit an ensemble's members: our trees directly, any other classifier through its own fit."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
@@ -12,6 +12,10 @@ from uscboost.trees.classifiers import C45Classifier, CARTClassifier
 from uscboost.trees.ranking import Ranked
 from uscboost.trees.structure import sum_votes
 
+# For a member's probability p of the minority: ±1, 2p - 1, or half of ln(p / (1 - p)).
+Vote = Literal["hard", "soft", "log_odds"]
+
+EPSILON = float(np.finfo(np.float64).eps)
 _ONE = np.ones(1)
 
 
@@ -62,9 +66,9 @@ class Learner:
         member.fit(table.one_hot, self.training.classes[labels], sample_weight=weights)
         return member
 
-    def votes(self, member: Any, soft: bool) -> Array:
-        """The member's vote, from -1 to 1, on every training row."""
-        return weighted_votes([member], _ONE, self.training.positive, soft, self.training.table)
+    def votes(self, member: Any, vote: Vote) -> Array:
+        """The member's vote on every training row."""
+        return weighted_votes([member], _ONE, self.training.positive, vote, self.training.table)
 
     def _select(self, sample: Sample) -> tuple[EncodedTable, Array]:
         table, labels = self.training.table, self.training.labels
@@ -92,20 +96,29 @@ class Learner:
 
 
 def weighted_votes(
-    members: Sequence[Any], alphas: Array, positive: int, soft: bool, table: EncodedTable
+    members: Sequence[Any], alphas: Array, positive: int, vote: Vote, table: EncodedTable
 ) -> Array:
-    """The sum of alpha * h(x), where h is +1 for the minority."""
-    if is_own_tree(members[0]):
+    """The sum of alpha * h(x), where h is above 0 for the minority."""
+    if is_own_tree(members[0]) and vote != "log_odds":
         trees = [member.tree_ for member in members]
-        return sum_votes(trees, alphas, positive, soft, members[0]._matrix(table))
+        return sum_votes(trees, alphas, positive, vote == "soft", members[0]._matrix(table))
     total = np.zeros(len(table))
     for member, alpha in zip(members, alphas, strict=True):
-        if soft and hasattr(member, "predict_proba"):
-            p = member.predict_proba(table.one_hot)[:, positive]
-        else:
-            p = member.predict(table.one_hot) == member.classes_[positive]
-        total += alpha * (2.0 * p - 1.0)
+        total += alpha * _votes(member, positive, vote, table)
     return total
+
+
+def _votes(member: Any, positive: int, vote: Vote, table: EncodedTable) -> Array:
+    if vote == "hard" or not hasattr(member, "predict_proba"):
+        return np.where(member.predict(table.one_hot) == member.classes_[positive], 1.0, -1.0)
+    if is_own_tree(member):
+        proba: Array = member.tree_.predict_proba(member._matrix(table))
+    else:
+        proba = member.predict_proba(table.one_hot)
+    if vote == "soft":
+        return 2.0 * proba[:, positive] - 1.0
+    logs: Array = np.log(np.maximum(proba, EPSILON))
+    return np.asarray((logs[:, positive] - logs[:, 1 - positive]) / 2.0)
 
 
 def seeded(estimator: Any, seed: int) -> Any:

@@ -62,7 +62,7 @@ class MarginEnsembleClassifier(VotingEnsemble):
             drawn = weights * np.bincount(
                 rng.integers(len(votes), size=len(votes)), minlength=len(votes)
             )
-            votes += learner.votes(learner.fit(Sample(None, drawn / drawn.sum())), soft=False)
+            votes += learner.votes(learner.fit(Sample(None, drawn / drawn.sum())), "hard")
         shuffled = rng.permutation(training.majority)  # so that ties fall at random
         ranking = shuffled[np.argsort(np.abs(votes[shuffled]), kind="stable")]
         members = []

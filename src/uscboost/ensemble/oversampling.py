@@ -33,13 +33,13 @@ class Smote:
         chosen = self._rng.integers(self._neighbours.shape[1], size=len(origins))
         start = self._numbers.take(origins, axis=0)
         end = self._numbers.take(self._neighbours[origins, chosen], axis=0)
-        return start + self._rng.random((len(origins), 1)) * (end - start)
+        return np.asarray(start + self._rng.random((len(origins), 1)) * (end - start))
 
     def _categories_of_most_neighbours(self, origins: Array) -> Array:
         """Ties are settled at random."""
         n_modes = self._n_modes.take(origins, axis=0)
         chosen = (self._rng.random(n_modes.shape) * n_modes).astype(int)
-        return self._modes[origins[:, None], chosen, np.arange(n_modes.shape[1])]
+        return np.asarray(self._modes[origins[:, None], chosen, np.arange(n_modes.shape[1])])
 
 
 def filled(values: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from uscboost.arrays import Array
 from uscboost.ensemble.base import DEFAULT_DEPTH, VotingEnsemble
-from uscboost.ensemble.learners import Learner, Sample, is_own_tree
+from uscboost.ensemble.learners import Learner, Sample, Vote, is_own_tree
 from uscboost.ensemble.undersampling import majority_quota, proportional, with_minority
 from uscboost.rules import NOT_NEGATIVE, POSITIVE, Rule, number, one_of
 from uscboost.trees.classifiers import CARTClassifier
@@ -90,7 +90,7 @@ class RobustUSCBoostClassifier(VotingEnsemble):
         "smoothing": NOT_NEGATIVE | one_of(None),
         "threshold": number("a number in (0, 1)", lambda value: 0 < value < 1) | one_of("auto"),
     }
-    _soft_votes: ClassVar[bool] = True
+    _vote: Vote = "soft"
 
     def __init__(
         self,
@@ -139,7 +139,7 @@ class RobustUSCBoostClassifier(VotingEnsemble):
                 p = smooth_leaves(member.tree_, X, training.labels, balanced, self.smoothing)
                 errors += p[majority, training.positive]
             else:
-                errors += (1 + learner.votes(member, soft=True)[majority]) / 2
+                errors += (1 + learner.votes(member, "soft")[majority]) / 2
             members.append(member)
         self.threshold_ = _threshold(len(minority)) if self.threshold == "auto" else self.threshold
         return members, [1.0] * len(members)

@@ -7,15 +7,17 @@ import numpy as np
 
 from uscboost.arrays import Array
 from uscboost.ensemble.base import DEFAULT_DEPTH
-from uscboost.ensemble.boosting import Booster, Sampler
-from uscboost.ensemble.learners import Sample, Training
+from uscboost.ensemble.boosting import Booster, Sampler, Update
+from uscboost.ensemble.learners import Sample, Training, Vote
 from uscboost.ensemble.undersampling import majority_quota, uniform, with_minority
-from uscboost.rules import POSITIVE, Rule
+from uscboost.rules import POSITIVE, Rule, one_of
 from uscboost.trees.classifiers import C45Classifier
+
+_VOTES: dict[str, Vote] = {"soft": "soft", "SAMME": "hard", "SAMME.R": "log_odds"}
 
 
 class RUSBoostClassifier(Booster):
-    """Boosting with soft votes, each round on the minority and a random draw of the majority.
+    """Boosting, each round on the minority and a random draw of the majority.
 
     Parameters
     ----------
@@ -26,6 +28,10 @@ class RUSBoostClassifier(Booster):
     sampling_strategy : float, default=1.0
         The sample's minority/majority ratio. 0.25 keeps four majority rows for each minority row,
         or all there are.
+    algorithm : {"soft", "SAMME", "SAMME.R"}, default="soft"
+        With "soft", members vote with their probabilities, as its authors have it. The others are
+        imbalanced-learn's. "SAMME" has hard votes, and stops at the first member that is no better
+        than chance. "SAMME.R", its default up to 0.12, votes with log odds.
     pos_label : label, default=None
         The class to treat as the minority. None means the one with fewer rows.
     random_state : int or RandomState, default=None
@@ -61,8 +67,12 @@ class RUSBoostClassifier(Booster):
     ['no', 'yes']
     """
 
-    _rules: ClassVar[Mapping[str, Rule]] = {**Booster._rules, "sampling_strategy": POSITIVE}
-    _soft_votes: ClassVar[bool] = True
+    _rules: ClassVar[Mapping[str, Rule]] = {
+        **Booster._rules,
+        "sampling_strategy": POSITIVE,
+        "algorithm": one_of(*_VOTES),
+    }
+    algorithm = "soft"  # for models saved without it
 
     def __init__(
         self,
@@ -70,6 +80,7 @@ class RUSBoostClassifier(Booster):
         *,
         n_estimators: int = 10,
         sampling_strategy: float = 1.0,
+        algorithm: str = "soft",
         pos_label: Any = None,
         random_state: Any = None,
     ) -> None:
@@ -77,6 +88,14 @@ class RUSBoostClassifier(Booster):
             estimator, n_estimators=n_estimators, pos_label=pos_label, random_state=random_state
         )
         self.sampling_strategy = sampling_strategy
+        self.algorithm = algorithm
+
+    @property
+    def _vote(self) -> Vote:
+        return _VOTES[self.algorithm]
+
+    def _update(self, training: Training) -> Update:
+        return Update() if self.algorithm == "soft" else Update(step=self.algorithm)
 
     def _default_tree(self) -> Any:
         return C45Classifier(DEFAULT_DEPTH)

@@ -8,7 +8,7 @@ import numpy as np
 
 from uscboost.arrays import Array
 from uscboost.ensemble.base import VotingEnsemble
-from uscboost.ensemble.learners import Learner
+from uscboost.ensemble.learners import Learner, Vote
 from uscboost.ensemble.undersampling import from_strata, strata_of, with_minority
 from uscboost.rules import COUNT, Rule
 
@@ -61,7 +61,7 @@ class SelfPacedEnsembleClassifier(VotingEnsemble):
     """
 
     _rules: ClassVar[Mapping[str, Rule]] = {**VotingEnsemble._rules, "n_bins": COUNT}
-    _soft_votes: ClassVar[bool] = True
+    _vote: Vote = "soft"
 
     def __init__(
         self,
@@ -87,7 +87,7 @@ class SelfPacedEnsembleClassifier(VotingEnsemble):
             claims = np.array([1 / (hardness[rows].mean() + pace) for rows in bins])
             chosen = from_strata(bins, claims, len(training.minority), learner.rng)
             members.append(learner.fit(with_minority(training, chosen, weights)))
-            wrong_sum += (1 + learner.votes(members[-1], soft=True)) / 2
+            wrong_sum += (1 + learner.votes(members[-1], "soft")) / 2
         return members, [1.0] * len(members)
 
     def _bin_numbers(self, hardness: Array) -> Array:

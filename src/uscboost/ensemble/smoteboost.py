@@ -7,7 +7,7 @@ import numpy as np
 
 from uscboost.arrays import Array
 from uscboost.ensemble.boosting import Booster, Sampler
-from uscboost.ensemble.learners import Sample, Training
+from uscboost.ensemble.learners import Sample, Training, Vote
 from uscboost.ensemble.oversampling import Smote
 from uscboost.rules import COUNT, POSITIVE, Rule
 
@@ -65,7 +65,7 @@ class SMOTEBoostClassifier(Booster):
         "sampling_strategy": POSITIVE,
         "k_neighbors": COUNT,
     }
-    _soft_votes: ClassVar[bool] = True
+    _vote: Vote = "soft"
 
     def __init__(
         self,

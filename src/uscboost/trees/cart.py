@@ -1,4 +1,4 @@
-"""Grow a CART tree with exact Gini splits."""
+"""Grow a CART tree with exact splits."""
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -21,6 +21,7 @@ class _Growth(NamedTuple):
     """A tree while it grows, breadth first."""
 
     max_depth: int
+    entropy: bool | None  # None for Gini impurity
     feature_share: float
     seed: int
     weights: Array
@@ -39,15 +40,17 @@ def grow_cart(
     ranked: Ranked,
     weights: Array,
     max_depth: int,
+    criterion: str,
     feature_share: float,
     seed: int,
     threads: int = 1,
 ) -> Tree:
     """Grow a tree on the rows of positive weight. `seed` settles what is done at random."""
+    entropy = criterion == "entropy" or None
     if threads == 1 or ranked.X.size < _CELLS_WORTH_THREADS:
-        return Tree(*_grow(tuple(ranked), weights, max_depth, feature_share, seed))
+        return Tree(*_grow(tuple(ranked), weights, max_depth, entropy, feature_share, seed))
     # Share out the features of large nodes. One thread sums a feature, so the tree is the same.
-    growth = _plant(ranked, weights, max_depth, feature_share, seed)
+    growth = _plant(ranked, weights, max_depth, entropy, feature_share, seed)
     scratches = [new_scratch(ranked.n_codes, ranked.many_classes) for _ in range(threads)]
     large, node = _CELLS_WORTH_THREADS // ranked.X.shape[1], 0
     with ThreadPoolExecutor(threads) as pool:
@@ -61,11 +64,16 @@ def grow_cart(
 
 @kernel
 def _grow(
-    fields: tuple[Any, ...], weights: Array, max_depth: int, feature_share: float, seed: int
+    fields: tuple[Any, ...],
+    weights: Array,
+    max_depth: int,
+    entropy: bool | None,
+    feature_share: float,
+    seed: int,
 ) -> tuple[Array, Array, Array]:
     """Takes and returns plain tuples, which cross from Python several times faster."""
     ranked = Ranked(*fields)
-    growth = _plant(ranked, weights, max_depth, feature_share, seed)
+    growth = _plant(ranked, weights, max_depth, entropy, feature_share, seed)
     scratch = new_scratch(ranked.n_codes, ranked.many_classes)
     node = int64(0)
     while node < growth.size[0]:
@@ -78,12 +86,18 @@ def _grow(
 
 @kernel
 def _plant(
-    ranked: Ranked, weights: Array, max_depth: int, feature_share: float, seed: int
+    ranked: Ranked,
+    weights: Array,
+    max_depth: int,
+    entropy: bool | None,
+    feature_share: float,
+    seed: int,
 ) -> _Growth:
     n_rows, n_features = ranked.X.shape
     capacity = min(2 * n_rows, 2 << min(max_depth, 40))
     growth = _Growth(
         max_depth,
+        entropy,
         feature_share,
         seed,
         weights,
@@ -154,7 +168,9 @@ def _search(
         weigh(ranked.codes[group:], rows, labels, weights, n_classes, scratch.histograms)
         for feature in range(group, min(group + LANES, n_features)):
             histogram, codes = scratch.histograms[feature - group], ranked.codes[feature]
-            best = best_split(histogram, codes, ranked.n_codes[feature], rows, n_classes, scratch)
+            best = best_split(
+                histogram, codes, ranked.n_codes[feature], rows, n_classes, growth.entropy, scratch
+            )
             growth.impurities[feature], growth.cuts[feature, 0], growth.cuts[feature, 1] = best
 
 

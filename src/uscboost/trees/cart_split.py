@@ -1,4 +1,6 @@
-"""Find a node's best Gini split."""
+"""Find a node's best split, by Gini impurity or by entropy."""
+
+import math
 
 import numpy as np
 
@@ -12,7 +14,13 @@ _TIE = 1e-12  # impurities this close, relatively, differ by rounding alone
 
 @helper
 def best_split(
-    histogram: Array, codes: Array, n_codes: int, rows: Array, n_classes: int, scratch: Scratch
+    histogram: Array,
+    codes: Array,
+    n_codes: int,
+    rows: Array,
+    n_classes: int,
+    entropy: bool | None,
+    scratch: Scratch,
 ) -> tuple[float, int, int]:
     """One feature's least impurity, the last code that goes left, and where missing values go."""
     count = list_present(histogram, codes, n_codes, rows, n_classes, scratch)
@@ -27,7 +35,7 @@ def best_split(
             scratch.right[label] = missing if side == MISSING_RIGHT else 0.0
         # With the missing values on the right, every known value may go left.
         n_cuts = count if side == MISSING_RIGHT else count - 1
-        impurity, code = _best_cut(histogram, count, n_cuts, n_classes, scratch)
+        impurity, code = _best_cut(histogram, count, n_cuts, n_classes, entropy, scratch)
         if impurity < best * (1.0 - _TIE):
             best, best_code, best_side = impurity, code, side
     clear(histogram, scratch.present, count, n_codes, n_classes)
@@ -36,23 +44,49 @@ def best_split(
 
 @helper
 def _best_cut(
-    histogram: Array, count: int, n_cuts: int, n_classes: int, scratch: Scratch
+    histogram: Array,
+    count: int,
+    n_cuts: int,
+    n_classes: int,
+    entropy: bool | None,
+    scratch: Scratch,
 ) -> tuple[float, int]:
     """Each side is summed from its own end: total minus left would cancel small weights away."""
     present, right_impurity = scratch.present, scratch.per_cut
     left, right = scratch.left, scratch.right
     for cut in range(count - 1, -1, -1):
-        right_impurity[np.uint64(cut)] = _weighted_gini(right, n_classes)
+        right_impurity[np.uint64(cut)] = _impurity(right, n_classes, entropy)
         for label in range(n_classes):
             right[label] += histogram[np.uint64(present[np.uint64(cut)] * n_classes + label)]
     best, to_beat, best_code = np.inf, np.inf, 0
     for cut in range(n_cuts):
         for label in range(n_classes):
             left[label] += histogram[np.uint64(present[cut] * n_classes + label)]
-        impurity = _weighted_gini(left, n_classes) + right_impurity[cut]
+        impurity = _impurity(left, n_classes, entropy) + right_impurity[cut]
         if impurity < to_beat:
             best, to_beat, best_code = impurity, impurity * (1.0 - _TIE), present[cut]
     return best, best_code
+
+
+@helper
+def _impurity(weights: Array, n_classes: int, entropy: bool | None) -> float:
+    """None is a type of its own, so Gini's compiled code holds no trace of entropy."""
+    if entropy is None:
+        return _weighted_gini(weights, n_classes)
+    return _weighted_entropy(weights, n_classes)
+
+
+@helper
+def _weighted_entropy(weights: Array, n_classes: int) -> float:
+    """Weight times entropy. Each class in turn joins the others, so that nothing cancels."""
+    total, information = weights[0], 0.0
+    for label in range(1, n_classes):
+        lighter, heavier = min(total, weights[label]), max(total, weights[label])
+        total += weights[label]
+        if lighter > 0.0:
+            odds = lighter / heavier
+            information += total * math.log1p(odds) - lighter * math.log(odds)
+    return information
 
 
 @helper

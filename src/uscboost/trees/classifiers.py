@@ -17,9 +17,14 @@ from uscboost.trees.cart import grow_cart
 from uscboost.trees.ranking import Ranked, rank
 from uscboost.trees.structure import Tree
 
+_IMPURITIES = {
+    "gini": lambda p: (p * (1 - p)).sum(axis=1),
+    "entropy": lambda p: entr(p).sum(axis=1),
+}
+
 
 class CARTClassifier(TreeClassifier):
-    """A binary tree with exact Gini splits, which are those of scikit-learn's tree.
+    """A binary tree with exact splits, which are those of scikit-learn's tree.
 
     Text and category columns of a DataFrame are one-hot encoded. Missing values go to the side
     that suits them best.
@@ -28,6 +33,8 @@ class CARTClassifier(TreeClassifier):
     ----------
     max_depth : int, default=None
         The greatest tree depth. None sets no limit.
+    criterion : {"gini", "entropy"}, default="gini"
+        The impurity that a split lowers.
     max_features : float, default=1.0
         Each feature is offered to each split with this chance, in (0, 1], as in a random forest.
     random_state : int or RandomState, default=None
@@ -60,29 +67,33 @@ class CARTClassifier(TreeClassifier):
 
     _rules: ClassVar[Mapping[str, Rule]] = {
         "max_depth": COUNT | one_of(None),
+        "criterion": one_of(*_IMPURITIES),
         "max_features": SHARE,
         "n_jobs": THREADS,
     }
+    criterion = "gini"  # for models saved without it
 
     def __init__(
         self,
         max_depth: int | None = None,
         *,
+        criterion: str = "gini",
         max_features: float = 1.0,
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
         self.max_depth = max_depth
+        self.criterion = criterion
         self.max_features = max_features
         self.random_state = random_state
         self.n_jobs = n_jobs
 
     @property
     def feature_importances_(self) -> Array:
-        """Each column's share of the Gini impurity removed."""
+        """Each column's share of the impurity removed."""
         check_is_fitted(self)
         sources = self._schema.sources
-        shares = self.tree_.importances(len(sources), lambda p: (p * (1 - p)).sum(axis=1))
+        shares = self.tree_.importances(len(sources), _IMPURITIES[self.criterion])
         return np.bincount(sources, shares, self.n_features_in_)
 
     @property
@@ -96,9 +107,8 @@ class CARTClassifier(TreeClassifier):
         return rank(matrix, labels, n_classes, merge_runs=True, threads=self._threads)
 
     def _grow(self, ranked: Ranked, n_categories: Array, weights: Array, seed: int) -> Tree:
-        return grow_cart(
-            ranked, weights, self._depth_limit, float(self.max_features), seed, self._threads
-        )
+        depth, share = self._depth_limit, float(self.max_features)
+        return grow_cart(ranked, weights, depth, self.criterion, share, seed, self._threads)
 
 
 class C45Classifier(TreeClassifier):
@@ -166,7 +176,7 @@ class C45Classifier(TreeClassifier):
     def feature_importances_(self) -> Array:
         """Each column's share of the entropy removed."""
         check_is_fitted(self)
-        return self.tree_.importances(self.n_features_in_, lambda p: entr(p).sum(axis=1))
+        return self.tree_.importances(self.n_features_in_, _IMPURITIES["entropy"])
 
     def _matrix(self, table: EncodedTable) -> Array:
         return table.values

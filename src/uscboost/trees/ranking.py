@@ -30,9 +30,9 @@ def rank(X: Array, labels: Array, n_classes: int, merge_runs: bool, threads: int
     """Rank the columns of X.
 
     With `merge_runs`, neighbouring values that hold rows of one and the same class share a code.
-    Gini impurity is concave along such a run, so no cut inside it beats both of its ends, for any
-    weights and any subset of the rows. That loses nothing, and leaves a column with at most two
-    codes for each minority row, plus one.
+    Gini impurity and entropy are concave along such a run, so no cut inside it beats both of its
+    ends, for any weights and any subset of the rows. That loses nothing, and leaves a column with
+    at most two codes for each minority row, plus one.
     """
     n_rows, n_features = X.shape
     X, labels = frozen(X), labels.astype(np.uint32)
