@@ -7,7 +7,7 @@ import numpy as np
 
 from uscboost.arrays import Array
 from uscboost.ensemble.boosting import Booster, Sampler
-from uscboost.ensemble.learners import Sample, Training
+from uscboost.ensemble.learners import Sample, Training, Vote
 from uscboost.ensemble.oversampling import Smote
 from uscboost.rules import COUNT, POSITIVE, Rule
 
@@ -65,7 +65,7 @@ class SMOTEBoostClassifier(Booster):
         "sampling_strategy": POSITIVE,
         "k_neighbors": COUNT,
     }
-    _soft_votes: ClassVar[bool] = True
+    _vote: Vote = "soft"
 
     def __init__(
         self,
@@ -84,9 +84,8 @@ class SMOTEBoostClassifier(Booster):
         self.k_neighbors = k_neighbors
 
     def _sampler(self, training: Training, rng: np.random.Generator) -> Sampler:
-        smote = Smote(training, self.k_neighbors, rng)
-        batches = smote.batches(self._shortfall(training), self.n_estimators)
-        return lambda weights, last_votes: with_synthetic(weights, next(batches))
+        smote, count = Smote(training, self.k_neighbors, rng), self._shortfall(training)
+        return lambda weights, last_votes: with_synthetic(weights, smote.rows(count))
 
     def _shortfall(self, training: Training) -> int:
         return max(0, int(self.sampling_strategy * len(training.majority)) - len(training.minority))
