@@ -14,7 +14,9 @@ from uscboost.bench import registry
 from uscboost.bench.backends import LocalBackend
 from uscboost.bench.builder import build_study, suitable_repeats
 from uscboost.bench.runner import run_study
+from uscboost.data.advice import Advice
 from uscboost.data.dataset import Dataset
+from uscboost.data.encoding import from_other_frames
 from uscboost.data.header import RawTable, column_names
 from uscboost.data.limits import check_shape
 from uscboost.data.prepare import prepare, summarised
@@ -84,7 +86,8 @@ def compare(
     Parameters
     ----------
     X : DataFrame or array-like of shape (n_samples, n_features)
-        The features. Text and category columns are nominal, and values may be missing.
+        The features, from pandas or polars. Text and category columns are nominal, and values may
+        be missing.
     y : array-like of shape (n_samples,)
         The labels, matched to the rows by position.
     algorithms : list or dict, default=("adaboost", "adacost", "rusboost", "uscboost")
@@ -127,7 +130,7 @@ def compare(
     backend, chosen = LocalBackend(n_jobs), _entries(algorithms)
     dataset = _dataset(X, y, groups, positive, keep)
     for note in dataset.notes:
-        warnings.warn(f"{note} {_IN_PYTHON}" if "--" in note else note, stacklevel=2)
+        warnings.warn(f"{note} {_IN_PYTHON}" if isinstance(note, Advice) else note, stacklevel=2)
     if callable(metric):
         metric, scorers = "score", {**(scorers or {}), "score": metric}
     config = {
@@ -159,6 +162,8 @@ def compare(
 
 
 def _dataset(X: Any, y: Any, groups: Any, positive: Any, keep: Any) -> Dataset:
+    given = X.tocsr() if issparse(X) else X
+    X, y, groups = map(from_other_frames, (X, y, groups))
     if np.ndim(X) != 2:
         raise InputError(f"X must have rows and columns, and its shape is {np.shape(X)}.")
     check_shape(*np.shape(X))
@@ -175,10 +180,9 @@ def _dataset(X: Any, y: Any, groups: Any, positive: Any, keep: Any) -> Dataset:
     group = "" if groups is None else group
     spec = DatasetSpec(target=target, positive=positive, group=group, keep=keep)
     try:
-        return prepare(OWN_KEY, RawTable(frame, given=X.tocsr() if issparse(X) else X), spec)
+        return prepare(OWN_KEY, RawTable(frame, given=given), spec)
     except InputError as error:
-        if "--" in str(error):
-            error.add_note(_IN_PYTHON)
+        error.add_note(_IN_PYTHON)
         raise
 
 

@@ -26,5 +26,14 @@ def read_csv(path: Path, text_columns: list[str]) -> pd.DataFrame:
     return frame
 
 
+def formula_columns(frame: pd.DataFrame) -> list[str]:
+    """For a table that must be written unchanged: the columns that would need a guard."""
+    return [
+        str(name)
+        for name, column in frame.items()
+        if column.dtype.kind == "O" and column.astype("str").str.match(r"[=@]|[-+].*[(!|]").any()
+    ]
+
+
 def _guard(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and value.startswith(_GUARDED) else value

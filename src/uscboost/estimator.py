@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from uscboost.arrays import Array
-from uscboost.data.encoding import EncodedTable, Schema, as_floats
+from uscboost.data.encoding import EncodedTable, Schema, as_floats, from_other_frames
 from uscboost.rules import Rule
 
 
@@ -68,6 +68,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):
     def _read_table(self, X: Any, learn: bool = False) -> EncodedTable:
         if not learn and not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        X = from_other_frames(X)
         dtype = self._dtype if learn else self._schema.dtype
         if isinstance(X, EncodedTable) or (type(X) is np.ndarray and _is_plain(X)):
             # On small data scikit-learn's checks would cost as much as the fit.

@@ -1,11 +1,12 @@
 """A fitted pipeline from raw rows to the user's own labels. Saved files refer to this module."""
 
-import os
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+import re
+import warnings
+from collections.abc import Callable, Collection, Mapping, Sequence
+from decimal import Decimal
+from types import MappingProxyType
 from typing import Any, Self
 
-import joblib
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
@@ -16,45 +17,147 @@ from uscboost.arrays import Array
 from uscboost.bench.evaluate import unfitted_model
 from uscboost.bench.splits import derive_seed
 from uscboost.bench.study import Study
-from uscboost.data.cells import Notation, categories_of, loose, recoded
+from uscboost.data.advice import few, together
+from uscboost.data.cells import NA_WORDS, Notation, categories_of, is_nominal, loose, recoded
 from uscboost.data.columns import as_numbers
 from uscboost.data.dataset import find_name
+from uscboost.data.drift import Profile, profile, shift
 from uscboost.data.encoder import Encoder, Form
+from uscboost.data.encoding import from_other_frames
 from uscboost.data.header import column_names
+from uscboost.data.screening import unfit_for_learning
 from uscboost.errors import InputError
+
+# Beside cells.NA_WORDS, pandas.read_csv takes these for gaps.
+_GAPS_TO_PANDAS = {*NA_WORDS, "None", "-NaN", "-nan", "#NA"}
+_PLAIN_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)")
+
+
+class PandasReadingWarning(UserWarning):
+    """pandas may have read a column otherwise than training did."""
 
 
 class RawColumns(TransformerMixin, BaseEstimator):
-    """Picks the training columns by name, and reads their cells as the training file's were."""
+    """Picks the training columns by name, and reads their cells as the training file's were.
 
+    Warns of a column whose values are unlike those of training.
+    """
+
+    layout: Mapping[str, Any] | None = None
     texts_: Sequence[str] = ()  # for a model that does its own encoding
+    profiles_: Mapping[str, Profile | None] = MappingProxyType({})
+    whole_: Collection[str] = ()  # the columns of whole numbers
 
-    def __init__(self, notation: Notation) -> None:
+    def __init__(self, notation: Notation, layout: Mapping[str, Any] | None = None) -> None:
         self.notation = notation
+        self.layout = layout
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        self.categories_: Mapping[str, pd.Series | None] = {
-            name: categories_of(column) if column.dtype == "category" else None
-            for name, column in X.items()
-        }
         self.texts_ = [name for name, dtype in X.dtypes.items() if dtype == "str"]
+        self.categories_: dict[str, Sequence[str] | None] = dict.fromkeys(X)
+        profiles, whole = {}, set()
+        for name, column in X.items():
+            if name in self.texts_:
+                column = column.astype("category")
+                if not unfit_for_learning(column):  # new identifiers are no news
+                    self.categories_[name] = categories_of(column)
+            elif is_nominal(column):
+                self.categories_[name] = categories_of(column)
+            elif not unfit_for_learning(column):
+                profiles[name] = profile(column)
+                if not (column % 1 > 0).any():
+                    whole.add(name)
+        self.profiles_, self.whole_ = profiles, whole
         return self
 
+    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> pd.DataFrame:
+        with warnings.catch_warnings(action="ignore", category=PandasReadingWarning):
+            return self.fit(X).transform(X)
+
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
+        X = from_other_frames(X)
         if not isinstance(X, pd.DataFrame):
             raise TypeError("Pass a DataFrame: the model finds its columns by name.")
-        names = column_names(X.columns)
-        frame = X.set_axis(names, axis=1).reset_index(drop=True)
-        columns = {}
-        for name, known in self.categories_.items():
-            column = frame[name if name in frame else names[find_name("column", name, names)]]
-            if name in self.texts_:
-                columns[name] = self.notation.texts(column).astype("str")
-            elif known is None:
-                columns[name] = as_numbers(column, self.notation)
-            else:
-                columns[name] = _respelled(self.notation.texts(column), known)
-        return pd.DataFrame(columns)
+        names = self._names(X.columns)
+        frame = X.set_axis(names, axis=1)
+        if frame.index.dtype.kind != "i" or not frame.index.is_unique:  # errors name a row by it
+            frame = frame.reset_index(drop=True)
+        columns, problems = {}, {}
+        for name in self.categories_:
+            try:
+                found = name if name in frame else names[find_name("column", name, names)]
+                columns[name] = self._read(frame[found].rename(name))
+            except InputError as error:
+                problems[name] = error
+        if problems:
+            raise together(problems)
+        return pd.DataFrame(columns).reset_index(drop=True)
+
+    def _names(self, columns: pd.Index) -> list[str]:
+        """Without a header, columns are known by their places, and the target may be left out."""
+        layout = self.layout or {}
+        if not layout.get("no_header") or list(columns) != list(range(len(columns))):
+            return column_names(columns)
+        features = [name for name in layout["columns"] if name != layout["target"]]
+        for names in (layout["columns"], features):
+            if len(names) == len(columns):
+                return list(names)
+        raise InputError(
+            f"The model knows its columns by their places. It needs {len(features) + 1}, or "
+            f"{len(features)} without the target, and the table has {len(columns)}."
+        )
+
+    def _read(self, column: pd.Series) -> pd.Series:
+        known = self.categories_[column.name]
+        if column.name not in self.texts_:
+            return self._numbers(column) if known is None else self._categories(column, list(known))
+        texts = self.notation.texts(column.astype(object)).astype("str")
+        if known is None:
+            return texts
+        return self._categories(column, list(known)).astype("str").fillna(texts)
+
+    def _numbers(self, column: pd.Series) -> pd.Series:
+        name, numbers = column.name, as_numbers(column, self.notation)
+        style = (self.notation.styles or {}).get(name, self.notation)
+        stored = column.dtype.kind == "f"
+        if stored and style.decimal == "," and name in self.whole_ and (numbers % 1 > 0).any():
+            _warn_of_pandas(name, "has fractions, where a point set off thousands in training")
+        if (trained := self.profiles_.get(name)) and (warning := shift(numbers, trained)):
+            warnings.warn(warning, stacklevel=2)
+        return numbers
+
+    def _categories(self, column: pd.Series, known: list[str]) -> pd.Series:
+        """In the spelling that training had. One that it did not have is missing."""
+        name, exact, by_key = column.name, set(known), {_key(word): word for word in known}
+        if not is_nominal(column) and column.hasnans and (lost := exact & _GAPS_TO_PANDAS):
+            _warn_of_pandas(name, f"has gaps, which may have been the category '{min(lost)}'")
+        if column.dtype.kind in "biuf" and len(by_key) < len(known):
+            _warn_of_pandas(name, "is not text, so codes such as 7 and 007 have become one")
+        texts = self.notation.texts(column.astype(object), exact)
+        words = categories_of(texts)
+        matched = [word if word in exact else by_key.get(_key(word)) for word in words]
+        if unseen := [word for word, match in zip(words, matched, strict=True) if match is None]:
+            count = texts.isin(unseen).sum()
+            warnings.warn(
+                f"Column '{name}' has categories that training did not see in {count:,} of "
+                f"{len(texts):,} rows ({100 * count / len(texts):.3g}%): {few(unseen)}.",
+                stacklevel=2,
+            )
+        return recoded(texts.array.codes, matched, texts)
+
+
+def _warn_of_pandas(name: str, sign: str) -> None:
+    warnings.warn(
+        f"Column '{name}' {sign}. If pandas read the file, pass dtype=str and "
+        "keep_default_na=False, or use `uscboost predict`.",
+        PandasReadingWarning,
+        stacklevel=2,
+    )
+
+
+def _key(word: str) -> object:
+    """pandas reads the codes 007 and 250.10 as 7 and 250.1."""
+    return Decimal(word) if _PLAIN_NUMBER.fullmatch(word) else loose(word)
 
 
 def _inner_has(method: str) -> Callable[[Any], bool]:
@@ -98,7 +201,7 @@ def refit(study: Study, algorithm_key: str) -> Pipeline:
 
     def fit(form: Form) -> Pipeline:
         steps = [
-            ("columns", RawColumns(dataset.notation)),
+            ("columns", RawColumns(dataset.notation, dataset.layout)),
             ("encoder", Encoder(form)),
             ("classifier", OwnLabels(model, dataset.classes)),
         ]
@@ -106,38 +209,3 @@ def refit(study: Study, algorithm_key: str) -> Pipeline:
         return Pipeline(steps).fit(table, np.asarray(dataset.classes)[dataset.labels])
 
     return algorithm.in_its_form(fit)
-
-
-def check_model_path(file: Path, data_file: Path | None) -> None:
-    """Refuse, before any fit, a place where the model could not go."""
-    if file.is_dir():
-        raise InputError(f"--save-model needs a file's name, and {file} is a folder.")
-    if data_file and file.exists() and data_file.exists() and file.samefile(data_file):
-        raise InputError(f"--save-model would overwrite the data in {file}. Choose another name.")
-    nearest = next(folder for folder in file.resolve().parents if folder.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise InputError(f"The model cannot go to {file}: {nearest} is not a writable folder.")
-
-
-def save(model: Pipeline, file: Path) -> None:
-    """An earlier file is replaced only by a whole one."""
-    file = file.resolve()
-    file.parent.mkdir(parents=True, exist_ok=True)
-    partial = file.with_name(f".{os.getpid()}.{file.name}")
-    try:
-        joblib.dump(model, partial)
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _respelled(texts: pd.Series, known: pd.Series) -> pd.Series:
-    """Categories in the spelling that training had. One that it did not have is missing."""
-
-    def key(words: pd.Series) -> pd.Series:  # pandas reads the code 007 as 7
-        return loose(words).str.replace(r"^0*([0-9]+)(?:\.0*)?$", r"\1", regex=True)
-
-    words = categories_of(texts)
-    by_key = dict(zip(key(known), known, strict=True))
-    matched = words.where(words.isin(known), key(words).map(by_key).astype("str"))
-    return recoded(texts.cat.codes.to_numpy(), matched, texts)

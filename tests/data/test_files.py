@@ -171,7 +171,7 @@ def test_a_guessed_legacy_encoding_is_said_and_can_be_overruled(read):
         (gzip.compress(CLEAN.encode())[:-20], "t.csv.gz", {}, "damaged"),
         (CLEAN, "t.xlsx", {}, "damaged"),
         (CLEAN, "t.parquet", {}, "damaged"),
-        (CLEAN, "t.dat", {}, "no @data line"),
+        (CLEAN, "t.arff", {}, "no @data line"),
         (ARFF + "1,2,5%,sick", "t.arff", {}, "5% not found.*line 38"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 45 else "",

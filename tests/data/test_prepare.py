@@ -66,12 +66,6 @@ def test_a_stray_word_among_numbers_is_refused_and_each_mend_works():
     assert list(prepared(dose, drop="DOSE").features) == ["x"]
 
 
-@pytest.mark.parametrize("template", ["${:.2f}", "{:.2f} kg", "{:.1f}%"])
-def test_numbers_with_units_are_not_made_nominal(template):
-    with pytest.raises(InputError, match="'cost' holds numbers"):
-        prepared({"cost": [template.format(abs(x) * 50) for x in NOISE]})
-
-
 def test_infinity_is_refused_until_it_is_called_missing():
     ratio = {"ratio": [-np.inf, *NOISE[1:]]}
     with pytest.raises(InputError, match="--missing=-inf"):

@@ -7,20 +7,22 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from omegaconf import DictConfig, open_dict
+import joblib
+from omegaconf import MISSING, DictConfig, open_dict
 
 from uscboost.analysis.standing import standing
 from uscboost.bench.builder import suitable_repeats
 from uscboost.bench.results import Results
 from uscboost.cli.compose import Composer, portable_yaml, to_values
 from uscboost.cli.execute import check_out, execute
+from uscboost.cli.output_file import check_place, write_whole
 from uscboost.cli.settings import Settings, read_settings
 from uscboost.cli.terminal import say
 from uscboost.data.sources import load_own
 from uscboost.data.spec import OWN_KEY, DatasetSpec
 from uscboost.errors import InputError, RunStoppedError
 from uscboost.report.build import ALWAYS_WRITTEN
-from uscboost.saved_model import check_model_path, refit, save
+from uscboost.saved_model import refit
 
 
 def compare(arguments: Namespace) -> int:
@@ -35,7 +37,7 @@ def compare(arguments: Namespace) -> int:
     config = Composer(arguments.config_dir).compose(arguments.overrides)
     model_file = arguments.save_model and arguments.save_model.expanduser()
     if model_file:
-        check_model_path(model_file, Path(spec.file).expanduser() if spec.file else None)
+        check_place("--save-model", model_file, [Path(spec.file).expanduser()])
 
     dataset = load_own(OWN_KEY, spec)
     say(dataset.title, bold=True)
@@ -67,7 +69,7 @@ def _entry(arguments: Namespace) -> dict[str, Any]:
     """The arguments as an entry under `datasets`, whose keys are named like the flags."""
     scheme, _, number = arguments.data.partition(":")
     if scheme.lower() != "openml":
-        name = re.sub(r"(?i)\.\w+(\.gz)?$", "", Path(arguments.data).name)
+        name = re.sub(r"(?i)\.\w+(\.(gz|bz2|xz|zip))?$", "", Path(arguments.data).name)
         source: dict[str, Any] = {"file": arguments.data or ".", "title": name}
     elif number.isdecimal():
         source = {"openml": int(number)}
@@ -83,6 +85,8 @@ def _literal(value: Any) -> Any:
         return {key: _literal(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_literal(item) for item in value]
+    if value == MISSING:  # to a config ??? means "not set"; names and cells are read trimmed
+        return f"{value} "
     return re.sub(r"(\\*)\$\{", r"\1\1\\${", value) if isinstance(value, str) else value
 
 
@@ -104,7 +108,8 @@ def _save_leader(settings: Settings, results: Results, file: Path) -> None:
     title = results.algorithms.loc[state.leader, "title"]
     try:
         with warnings.catch_warnings(record=True, action="always") as caught:
-            save(refit(settings.study, state.leader), file)
+            model = refit(settings.study, state.leader)
+            write_whole(file, lambda path: joblib.dump(model, path))
     except OSError:
         raise
     except Exception as error:  # a user's estimator may raise anything, or refuse to be pickled

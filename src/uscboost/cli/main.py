@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from uscboost.errors import InputError, RunStoppedError
 
@@ -35,15 +36,25 @@ examples:
   uscboost run --config-path results/paper
 """
 _COMPARE_HELP = """\
-DATA is a CSV, TSV, ARFF or KEEL .dat file (also as .gz), an .xlsx or .parquet
-file, or openml:ID. Overrides are those of `uscboost run`.
+DATA is a CSV, TSV, ARFF, KEEL, Excel or Parquet file (also as .gz or .zip), or
+openml:ID. Overrides are those of `uscboost run`.
 
 examples:
   uscboost compare claims.csv --target fraud --drop claim_id
   uscboost compare visits.xlsx --target diagnosis --positive flu --group patient
   uscboost compare claims.csv --target fraud metric=gmean cv.repeats=3
+  uscboost compare readings.txt --no-header --target 3
   uscboost compare openml:37 --save-model model.joblib
 """
+_PREDICT_HELP = """\
+FILE is read as the training file was, and need not have the target. The output
+has FILE's columns, then probability and prediction. A model is a pickle, and
+loading one runs code.
+
+example:
+  uscboost predict model.joblib new_claims.csv --out scored.csv
+"""
+_SWITCH: dict[str, Any] = {"action": "store_const", "const": True}  # None unless it is given
 _OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -114,6 +125,14 @@ def _parser() -> argparse.ArgumentParser:
     _add_table_arguments(compare)
     _add_config_arguments(compare)
 
+    summary = "score a table with a saved model"
+    predict = command("predict", summary, "predict", "predict", epilog=_PREDICT_HELP)
+    predict.add_argument("model", type=Path, metavar="MODEL", help="from compare --save-model")
+    predict.add_argument("file", type=Path, metavar="FILE", help="the rows to score")
+    predict.add_argument("--out", type=Path, required=True, metavar="CSV", help="the file to write")
+    _add_format_arguments(predict.add_argument_group("where FILE differs from the training file"))
+    _add_config_dir(predict)
+
     report = command(
         "report", "redraw a run's tables and figures, fitting nothing", "stored", "report"
     )
@@ -134,6 +153,7 @@ def _add_table_arguments(parser: argparse.ArgumentParser) -> None:
     add("data", metavar="DATA", help="a file, or openml:ID")
     add("--target", metavar="COLUMN", help="the column of classes")
     add("--group", metavar="COLUMN", help="keep rows with the same value here in one fold")
+    add("--group-duplicates", **_SWITCH, help="keep identical rows in one fold")
     add("--out", type=Path, metavar="DIR", help="default: a new folder under results/runs/")
     add("--save-model", type=Path, metavar="FILE", help="fit the leader on all rows and save it")
 
@@ -151,13 +171,21 @@ def _add_table_arguments(parser: argparse.ArgumentParser) -> None:
     ):
         add(flag, action="append", metavar=metavar, help=text)
 
-    add = parser.add_argument_group("where the file leaves doubt").add_argument
+    doubts = parser.add_argument_group("where the file leaves doubt")
+    _add_format_arguments(doubts)
+    add = doubts.add_argument
+    add("--no-header", **_SWITCH, help="the first row is data; columns are named 1, 2, 3 ...")
+    add("--keep-na", **_SWITCH, help="NA, null and the like are categories, not gaps")
+    add("--keep-spelling", **_SWITCH, help="tell Yes from yes")
+    add("--timeout", type=float, metavar="SECONDS", help="for a download (default: 60)")
+
+
+def _add_format_arguments(group: argparse._ArgumentGroup) -> None:
+    add = group.add_argument
     add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
     add("--delimiter", metavar="CHAR", help="what stands between cells: a character, or tab")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--keep-spelling", action="store_const", const=True, help="tell Yes from yes")
-    add("--timeout", type=float, metavar="SECONDS", help="for a download (default: 60)")
 
 
 def _add_config_arguments(parser: argparse.ArgumentParser) -> None:

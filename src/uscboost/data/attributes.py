@@ -1,4 +1,4 @@
-"""ARFF, and KEEL's dialect of it."""
+"""ARFF, and KEEL's dialect of it. Each line is brought to the form that liac-arff knows."""
 
 import re
 
@@ -9,43 +9,81 @@ from uscboost.data.header import RawTable, column_names
 from uscboost.data.limits import check_shape
 from uscboost.errors import InputError
 
-_DATA = re.compile(r"^[ \t]*@data\b", re.I | re.M)
-_ATTRIBUTE = re.compile(
-    r"""^[ \t]*@attribute\s+('[^'\n]*'|"[^"\n]*"|[^\s{]+)[ \t]*(.*)$""", re.I | re.M
-)
-_ROLES = re.compile(r"^[ \t]*@(input|output)s?\b(.*)$", re.I | re.M)  # KEEL's
+_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_COMMENT = re.compile(rf"({_QUOTED})|(?<![^\s}}'\"])%.*")
+_ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(.*)")
+_VALUE = re.compile(rf"({_QUOTED}|[^\s,]*)(?:\s*,\s*|\s+|$)")
 
 
 def read_attributes(text: str) -> RawTable:
-    if not (data := _DATA.search(text)):
+    lines = [_without_comment(line).strip() for line in text.split("\n")]
+    names: list[str] = []
+    targets: list[str] = []
+    for place, line in enumerate(lines):
+        keyword, rest = [*line.split(maxsplit=1), "", ""][:2]
+        keyword = keyword.lower()
+        if keyword == "@data":
+            break
+        if keyword == "@relation":
+            lines[place] = "@relation table"
+        elif keyword == "@attribute" and (match := _ATTRIBUTE.match(rest)):
+            lines[place] = f"@attribute a{place} {_standard_kind(*match.groups())}"
+            names.append(_unquoted(match[1]))
+        elif keyword in ("@output", "@outputs"):
+            targets = [_unquoted(name) for name in _VALUE.findall(rest) if name]
+    else:
         raise InputError(
             "The file has no @data line, so it is neither ARFF nor KEEL. If it is a plain table, "
             "end its name in .csv."
         )
-    header, body = text[: data.start()], text[data.end() :]
-    roles = {role.lower(): names.strip() for role, names in _ROLES.findall(header)}
-    header, n_columns = _ATTRIBUTE.subn(_standard_attribute, _ROLES.sub("", header))
-    header = re.sub(r"(?im)^[ \t]*@relation\b.*$", "@relation table", header)
-    check_shape(body.count("\n"), n_columns)  # a sparse file is small, and its table is not
+    names = column_names(names)
+    check_shape(len(lines) - place - 2, len(names))  # a sparse file is small, and its table is not
+    lines[place + 1 :] = [_standard_row(line, len(names)) for line in lines[place + 1 :]]
     try:
-        content = arff.loads(f"{header}@data{body.replace('<null>', '?')}")
+        content = arff.load(lines)
     except (arff.ArffException, ValueError) as error:
         raise InputError(f"The file is not valid ARFF or KEEL. {_cause(error)}") from error
-    names = column_names(name for name, _ in content["attributes"])
     kinds = [kind for _, kind in content["attributes"]]
     nominal = [name for name, kind in zip(names, kinds, strict=True) if isinstance(kind, list)]
     frame = pd.DataFrame(content["data"], columns=names).astype(dict.fromkeys(nominal, "category"))
-    return RawTable(frame, roles.get("output") or names[-1])
+    return RawTable(frame, tuple(column_names(targets) or names[-1:]))
 
 
-def _standard_attribute(match: re.Match[str]) -> str:
+def _without_comment(line: str) -> str:
+    return _COMMENT.sub(r"\1", line) if "%" in line else line
+
+
+def _unquoted(name: str) -> str:
+    return re.sub(r"""\\(['"\\%])""", r"\1", name[1:-1]) if name[0] in "'\"" else name
+
+
+def _standard_kind(name: str, kind: str) -> str:
     """The library knows no ranges and no dates, and cuts the fraction off an `integer`."""
-    name, kind = match.groups()
+    if kind.lower() == "relational":
+        raise InputError(
+            f"The attribute {name} is relational: each of its cells holds a table. Such "
+            "multi-instance data is not read. Flatten it to one value a cell."
+        )
     if re.match(r"(?i)real|integer|numeric", kind):
-        kind = "real"
-    elif kind.lower().startswith("date"):
-        kind = "string"
-    return f"@attribute {name} {kind.strip()}"
+        return "real"
+    return "string" if kind.lower().startswith("date") else kind.expandtabs(1)
+
+
+def _standard_row(line: str, width: int) -> str:
+    """With commas between its values, and none after the last."""
+    if line.endswith("}") and re.search(r".\{\s*[\d.]+\s*\}$", line):
+        raise InputError(
+            f"The rows have weights, as in {line[-40:]}. A comparison counts every row alike: "
+            "remove the weights in braces."
+        )
+    if line.startswith("{") or not re.search(r"[\s<]|,$", line):
+        return line
+    values = _VALUE.findall(line)
+    if not line.endswith(","):
+        values.pop()  # the pattern also matches at the end
+    while len(values) > width and not values[-1]:
+        values.pop()
+    return ",".join("?" if value == "<null>" else value for value in values)
 
 
 def _cause(error: Exception) -> str:

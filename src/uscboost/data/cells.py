@@ -1,15 +1,34 @@
-"""What people type in cells: gaps, numbers in either notation, and spellings of one word."""
+"""What people type in cells: gaps, and spellings of one word.
 
+Text is worked on once for each different value, in plain Python: a call to pandas' string methods
+costs as much as hundreds of words, and a table may have thousands of columns.
+"""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from uscboost.arrays import Array
+from uscboost.data.numerals import read_number
 from uscboost.errors import InputError
 
-MISSING = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "<null>")
+NA_WORDS = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "<null>")
+MISSING = ("", "?", *NA_WORDS)
 _NUMBER_KINDS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
+_SPACES = re.compile("[\\s\x00\u200b\ufeff]+")
+
+
+class NumberStyle(NamedTuple):
+    """How one column of text writes its numbers."""
+
+    decimal: str = ""
+    unit: str = ""
+    gaps: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -18,96 +37,89 @@ class Notation:
 
     decimal: str = ""  # empty where each column must show its own
     missing: tuple[str, ...] = ()  # beside MISSING
+    keep_na: bool = False
+    styles: Mapping[str, NumberStyle] | None = None  # by column
 
-    def texts(self, column: pd.Series) -> pd.Series:
-        """The cells as categories of trimmed text. The work is done once for each value."""
+    def texts(self, column: pd.Series, known: Collection[str] = ()) -> pd.Series:
+        """The cells as categories of trimmed text. A `known` or declared category is no gap."""
         if is_nested(column):
             raise InputError(f"Column '{column.name}' holds lists or records, not single values.")
-        codes, values = pd.factorize(column)
-        words = _trimmed(pd.Series(np.asarray(values, object)))
-        words = words.mask(words.isin([*MISSING, *map(str.strip, self.missing)]))
-        return recoded(codes, words, column)
+        usual = ("",) if is_nominal(column) else ("", "?") if self.keep_na else MISSING
+        gaps = {*usual, *map(trimmed, self.missing)}.difference(known)
+        codes, values = pd.factorize(column.array)
+        words = map(trimmed, np.asarray(values, object))
+        return recoded(codes, [None if word in gaps else word for word in words], column)
 
     def stored_numbers(self, column: pd.Series) -> pd.Series | None:
-        """The column as floats, if it holds numbers and no text."""
+        """The column as floats, if it holds numbers or durations and no text."""
+        if is_duration(column):
+            return pd.to_timedelta(column).dt.total_seconds().astype(np.float64)
         if column.dtype.kind not in "iuf" and (
             column.dtype != object or pd.api.types.infer_dtype(column) not in _NUMBER_KINDS
         ):
             return None
         values = column.to_numpy(np.float64, na_value=np.nan)
         numbers = pd.Series(values, column.index, name=column.name, copy=False)
-        if not self.missing:
-            return numbers
-        gaps = read_numbers(pd.Series(self.missing), self.decimal or ".")
-        return numbers.mask(numbers.isin(gaps))
+        gaps = [read_number(word, self.decimal or ".") for word in self.missing]
+        return numbers.mask(numbers.isin(gaps)) if gaps else numbers
+
+
+def is_nominal(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.CategoricalDtype)
 
 
 def is_nested(column: pd.Series) -> bool:
     return bool(column.dtype == object and not all(map(pd.api.types.is_hashable, column)))
 
 
-def categories_of(texts: pd.Series) -> pd.Series:
-    return pd.Series(texts.cat.categories, dtype="str")
+def is_duration(column: pd.Series) -> bool:
+    if column.dtype == object:
+        return bool(pd.api.types.infer_dtype(column.dropna()) == "timedelta")
+    return bool(column.dtype.kind == "m")
+
+
+def categories_of(texts: pd.Series) -> list[str]:
+    return list(texts.dtype.categories.tolist())
 
 
 def counts_of(texts: pd.Series) -> Array:
     """The rows that hold each category."""
-    codes = texts.cat.codes.to_numpy(np.int64)
-    return np.bincount(codes + 1, minlength=len(texts.cat.categories) + 1)[1:]
+    codes = texts.array.codes
+    return np.bincount(codes[codes >= 0], minlength=len(texts.dtype.categories))
 
 
-def spread(values: pd.Series, texts: pd.Series) -> pd.Series:
+def spread(values: Sequence[float], texts: pd.Series) -> pd.Series:
     """From a number for each category, the number for each row."""
-    rows = np.append(values.to_numpy(np.float64), np.nan)[texts.cat.codes]
-    return pd.Series(rows, texts.index, name=texts.name)
+    return pd.Series(np.append(values, np.nan)[texts.array.codes], texts.index, name=texts.name)
 
 
-def recoded(codes: Array, words: pd.Series, like: pd.Series) -> pd.Series:
+def recoded(codes: Array, words: Sequence[str | None], like: pd.Series) -> pd.Series:
     """A column with the word at each code. Equal words become one category."""
-    merged, categories = pd.factorize(words, sort=True)
-    values = pd.Categorical.from_codes(np.append(merged, -1)[codes], categories)
-    return pd.Series(values, like.index, name=like.name)
+    categories = sorted({word for word in words if word is not None})
+    places: dict[str | None, int] = {word: place for place, word in enumerate(categories)}
+    merged = np.array([*(places.get(word, -1) for word in words), -1])
+    values = pd.Categorical.from_codes(merged[codes], pd.Index(categories, dtype="str"))
+    return pd.Series(values, like.index, name=like.name, copy=False)
 
 
-def read_numbers(words: pd.Series, decimal: str) -> pd.Series:
-    """NaN for a word that is no number with this decimal mark.
-
-    >>> read_numbers(pd.Series(["1.234,5", "1 234", "1.5"]), ",").tolist()
-    [1234.5, 1234.0, nan]
-    """
-    between = "[, '\u2019]" if decimal == "." else "[. '\u2019]"
-    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{between}[0-9]{{2,3}})*{between}[0-9]{{3}})"
-    digits = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:e[+-]?[0-9]+)?"
-    words = words.astype("str").str.normalize("NFKC").str.replace("\u2212", "-").str.lower()
-    words = words.where(words.str.fullmatch(rf"[+-]?(?:{digits}|inf|infinity)"))
-    return words.str.replace(between, "", regex=True).str.replace(",", ".").astype(np.float64)
+def trimmed(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer():  # a spreadsheet stores the code 7 as 7.0
+        value = int(value)
+    return _SPACES.sub(" ", normalize("NFC", str(value))).strip()
 
 
-def decimal_marks(words: pd.Series) -> tuple[set[str], pd.Series]:
-    """The marks that some word shows to be decimal, and the words that could be read both ways."""
-    point, comma = read_numbers(words, "."), read_numbers(words, ",")
-    shown = {".": point.notna() & comma.isna(), ",": comma.notna() & point.isna()}
-    either = words[point.notna() & comma.notna() & (point != comma)]
-    return {mark for mark, places in shown.items() if places.any()}, either
-
-
-def loose(words: pd.Series) -> pd.Series:
-    """Words without what differs between spellings: letter case and width, and a final stop."""
-    return words.str.normalize("NFKC").str.casefold().str.replace(r"(.)\.$", r"\1", regex=True)
+def loose(word: str) -> str:
+    """A word without what differs between spellings: letter case and width, and a final stop."""
+    return normalize("NFKC", word).casefold().removesuffix(".") or word
 
 
 def merge_spellings(texts: pd.Series) -> tuple[pd.Series, dict[str, str]]:
     """Give each word its commonest spelling. Also return the spellings that were replaced."""
-    words = categories_of(texts)
-    by_use = words.iloc[np.argsort(-counts_of(texts), kind="stable")]
-    usual = by_use.groupby(loose(by_use), sort=False).transform("first").sort_index()
-    changed = usual != words
-    replaced = dict(zip(words[changed], usual[changed], strict=True))
-    return recoded(texts.cat.codes.to_numpy(), usual, texts), replaced
-
-
-def _trimmed(values: pd.Series) -> pd.Series:
-    # A spreadsheet stores the code 7 as 7.0.
-    words = values.map(lambda v: str(int(v) if isinstance(v, float) and v.is_integer() else v))
-    words = words.astype("str").str.normalize("NFC")
-    return words.str.replace("[\\s\x00\xa0\u200b\u202f\u3000\ufeff]+", " ", regex=True).str.strip()
+    words, commonest = categories_of(texts), dict[str, str]()
+    for place in np.argsort(-counts_of(texts), kind="stable"):
+        commonest.setdefault(loose(words[place]), words[place])
+    if len(commonest) == len(words):
+        return texts, {}
+    usual = [commonest[loose(word)] for word in words]
+    replaced = {old: new for old, new in zip(words, usual, strict=True) if old != new}
+    return recoded(texts.array.codes, usual, texts), replaced

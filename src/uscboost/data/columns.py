@@ -1,101 +1,126 @@
 """Decide whether a column holds numbers or categories, and refuse one that is in between."""
 
-import shlex
+import re
+from math import isnan, nan
 
 import numpy as np
 import pandas as pd
 
-from uscboost.arrays import Array
-from uscboost.data.cells import (
-    Notation,
-    categories_of,
-    counts_of,
-    decimal_marks,
-    read_numbers,
-    spread,
-)
+from uscboost.data.advice import flag
+from uscboost.data.cells import Notation, NumberStyle, categories_of, counts_of, is_nominal, spread
+from uscboost.data.numerals import SIGNS, decimal_marks, read_number, split_unit
 from uscboost.errors import InputError
 
-_WITH_UNIT = r"^[-+(<>~]?[$€£¥]? ?(-?[0-9](?:[0-9., ]*[0-9])?)[^0-9]{0,8}$"
+# Among numbers, in any letter case. Elsewhere they may be categories.
+_GAPS = {*"na n/a n.a. n.a #n/a <na> nan null <null> none missing . - -- – —".split()}
 _MANY = 10  # different numbers; fewer may well be codes
+_CODE = re.compile(r"\d+(?: ?[A-Z]{1,2}|[a-z])")  # such as 3A
 
 
-def typed(column: pd.Series, notation: Notation) -> pd.Series:
-    """Floats, or categories of text."""
-    numbers = notation.stored_numbers(column)
-    if numbers is None:
-        texts = notation.texts(column)
-        if column.dtype == "category" or not _is_numeric(texts):
-            return texts
-        numbers = _parsed(texts, notation.decimal)
-    return _finite(numbers)
+def typed(column: pd.Series, notation: Notation) -> tuple[pd.Series, NumberStyle | None]:
+    """Floats, or categories of text. Numbers that were text come with their style."""
+    if (numbers := notation.stored_numbers(column)) is not None:
+        return _finite(numbers, training=True), None
+    texts = notation.texts(column)
+    if is_nominal(column) or (style := _number_style(texts, notation.decimal)) is None:
+        return texts, None
+    return _finite(_parsed(texts, style, training=True), training=True), style
 
 
 def as_numbers(column: pd.Series, notation: Notation) -> pd.Series:
     """For a column that is known to hold numbers."""
     if column.dtype == bool:
         return column.astype(float)
-    numbers = notation.stored_numbers(column)
-    return _finite(
-        _parsed(notation.texts(column), notation.decimal) if numbers is None else numbers
-    )
+    if (numbers := notation.stored_numbers(column)) is None:
+        texts = notation.texts(column.astype(object))
+        style = (notation.styles or {}).get(column.name, NumberStyle())
+        decimal = notation.decimal or style.decimal or _own_decimal(texts)
+        numbers = _parsed(texts, style._replace(decimal=decimal), training=False)
+    return _finite(numbers, training=False)
 
 
-def flag(name: str, value: object) -> str:
-    """As it would be typed. Without the =, a value like -inf would be taken for a flag."""
-    return f"--{name}{'=' if str(value).startswith('-') else ' '}{shlex.quote(str(value))}"
+def _number_style(texts: pd.Series, decimal: str) -> NumberStyle | None:
+    """None for categories. docs/your-data.md states these rules."""
+    rows = dict(zip(categories_of(texts), counts_of(texts).tolist(), strict=True))
+    units = {word: amount[1] for word in rows if (amount := split_unit(word))}
+    if not units:
+        return None if rows else NumberStyle()
+    others = [word for word in rows if word not in units]
+    gaps = [word for word in others if word.casefold() in _GAPS]
+    if len(others) == 1 and len(units) > 2 and 2 * rows[others[0]] > sum(rows.values()):
+        gaps = others  # too common to be a slip
+    unit, *other_units = set(units.values())
+    if other_units or len(gaps) < len(others):
+        if not _mostly_numbers({w: count for w, count in rows.items() if w not in gaps}, units):
+            return None
+        unit = pd.Series(units).mode()[0]
+    elif unit and len(units) <= _MANY and not re.search(f"[{SIGNS}]", unit):
+        return None
+    return NumberStyle(decimal or _own_decimal(texts), unit, tuple(gaps))
 
 
-def _is_numeric(texts: pd.Series) -> bool:
-    """Whether most rows, or most of many values, are numbers, be it with a unit."""
-    words, counts = categories_of(texts), counts_of(texts)
-    plain = _are_numbers(words)
-    numberlike = plain | _are_numbers(words.str.replace(_WITH_UNIT, r"\1", regex=True))
-    return bool(
-        2 * counts[plain].sum() >= counts.sum() or numberlike.sum() > max(_MANY, len(words) / 2)
-    )
+def _mostly_numbers(rows: dict[str, int], units: dict[str, str]) -> bool:
+    """Whether half the rows are plain numbers, or most of many values are amounts."""
+    plain = [word for word, unit in units.items() if not unit]
+    amounts = [word for word in units if not _CODE.fullmatch(word)]
+    if len({units[word] for word in amounts}) > 3:  # then they are parts of names
+        amounts = plain
+    in_half = 2 * sum(rows[word] for word in plain) >= sum(rows.values())
+    return in_half or len(amounts) > max(_MANY, len(rows) / 2)
 
 
-def _are_numbers(words: pd.Series) -> Array:
-    return np.asarray(read_numbers(words, ".").notna() | read_numbers(words, ",").notna())
-
-
-def _parsed(texts: pd.Series, decimal: str) -> pd.Series:
-    words = categories_of(texts)
-    numbers = read_numbers(words, decimal or _own_decimal(words, texts.name))
-    if len(stray := words[numbers.isna()]):
-        rows = texts[texts.isin(stray)]
-        word, name = rows.iloc[0], texts.name
-        marks = decimal_marks(pd.Series([word]))[0]
-        advice = (
-            f"{flag('decimal', marks.pop())} if that is the file's decimal mark"
-            if marks
-            else f"{flag('missing', word)} if it stands for no value"
-        )
-        raise InputError(
-            f"Column '{name}' holds numbers, but '{word}' in data row {rows.index[0] + 1:,} is not "
-            f"one (such cells: {len(rows):,} of {texts.count():,}). Correct the cells, or add "
-            f"{advice}, {flag('nominal', name)} if the values are categories, "
-            f"or {flag('drop', name)}."
-        )
+def _parsed(texts: pd.Series, style: NumberStyle, training: bool) -> pd.Series:
+    numbers, strays = [], []
+    for word in categories_of(texts):
+        number, unit = split_unit(word) or ("", "")
+        value = read_number(number, style.decimal or ".")
+        # A zero needs no unit. Nor do the numbers that a model is given later.
+        if unit != style.unit and (unit or (training and value != 0)):
+            value = nan
+        if isnan(value) and word not in style.gaps and word.casefold() not in _GAPS:
+            strays.append(word)
+        numbers.append(value)
+    if strays:
+        raise _stray_error(texts, strays, style, training)
     return spread(numbers, texts)
 
 
-def _own_decimal(words: pd.Series, name: object) -> str:
-    marks, either = decimal_marks(words)
-    if not marks and len(either):
+def _stray_error(
+    texts: pd.Series, strays: list[str], style: NumberStyle, training: bool
+) -> InputError:
+    rows = texts[texts.isin(strays)]
+    word, name, ways = rows.iloc[0], texts.name, ["Correct the cells"]
+    number, unit = split_unit(word) or ("", style.unit)
+    if unit == style.unit and (marks := decimal_marks([number])[0]):
+        ways.append(f"add {flag('decimal', marks.pop())} if that is the file's decimal mark")
+    elif training:
+        ways.append(f"add {flag('missing', word)} if it stands for no value")
+    if training:
+        ways += [f"{flag('nominal', name)} if the values are categories", flag("drop", name)]
+    return InputError(
+        f"Column '{name}' holds numbers{f' in {style.unit!r}' if style.unit else ''}, but "
+        f"'{word[:60]}' in data row {rows.index[0] + 1:,} is not one (such cells: {len(rows):,} of "
+        f"{texts.count():,}). {', or '.join(ways)}."
+    )
+
+
+def _own_decimal(texts: pd.Series) -> str:
+    amounts = filter(None, map(split_unit, categories_of(texts)))
+    marks, either = decimal_marks(number for number, _ in amounts)
+    if not marks and either:
         raise InputError(
-            f"Column '{name}' holds '{either.iloc[0]}', where the mark could set off decimals or "
+            f"Column '{texts.name}' holds '{either[0]}', where the mark could set off decimals or "
             "thousands. Name the decimal mark: --decimal . or --decimal ,"
         )
-    return "," if marks == {","} else "."
+    return max(marks, default="")  # the point, if both occur
 
 
-def _finite(numbers: pd.Series) -> pd.Series:
+def _finite(numbers: pd.Series, training: bool) -> pd.Series:
     if (huge := np.abs(numbers.to_numpy()) > np.finfo(np.float32).max).any():
         row, value = next(iter(numbers[huge].items()))
+        ways = f", or add {flag('missing', value)} or {flag('drop', numbers.name)}"
         raise InputError(
             f"Column '{numbers.name}' holds {value} in data row {row + 1:,}, which is too large to "
-            f"fit on. Correct it, or add {flag('missing', value)} or {flag('drop', numbers.name)}."
+            f"fit on. Correct it{ways if training else ''}."
         )
     return numbers

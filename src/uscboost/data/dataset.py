@@ -1,7 +1,7 @@
 """A classification problem: features, numbered classes, and what tables should say of it."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -32,6 +32,7 @@ class Dataset:
     variant_of: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)  # how a variant differs
     notation: Notation = field(default_factory=Notation)  # of its file, for a saved model
+    layout: Mapping[str, Any] = field(default_factory=dict)  # likewise; see `prepare`
     given: Any = None  # the caller's table, with the columns that `features` leaves out
     mirrored: bool = False  # fetched from OpenML, and found to match a bundled table
 
@@ -136,7 +137,10 @@ def plain_name(name: Any) -> str:
 
 def find_name(kind: str, wanted: Any, names: Sequence[Any]) -> int:
     """The place of the name that is `wanted` exactly or, failing that, but for spaces and case."""
-    for spelling in (str, plain_name):
+    from_yaml: list[Callable[[Any], str]] = (
+        [_as_yaml_reads] if str(wanted) in ("True", "False") else []
+    )
+    for spelling in (str, plain_name, *from_yaml):
         places = [place for place, name in enumerate(names) if spelling(name) == spelling(wanted)]
         if len(places) == 1:
             return places[0]
@@ -148,3 +152,9 @@ def find_label(wanted: Any, names: list[Any]) -> int:
         return [float(name) for name in names].index(float(wanted))
     except (TypeError, ValueError):
         return find_name("class", wanted, names)
+
+
+def _as_yaml_reads(name: Any) -> str:
+    """In a config, an unquoted yes or no arrives as a truth value."""
+    plain = plain_name(name)
+    return {"yes": "true", "on": "true", "no": "false", "off": "false"}.get(plain, plain)

@@ -147,6 +147,11 @@ class EncodedTable:
         return out
 
 
+def from_other_frames(table: Any) -> Any:
+    """A table or column of polars or Arrow as pandas', with its names. Others stay as they are."""
+    return table.to_pandas() if hasattr(type(table), "to_pandas") else table
+
+
 def as_floats(values: Array, dtype: Any, names: Any = None) -> Array:
     """NaN is allowed and infinity is not."""
     with np.errstate(over="ignore"):

@@ -1,15 +1,20 @@
-"""Columns that would mislead a comparison: identifiers, dates, free text and leaks."""
+"""What would mislead a comparison: identifiers, dates, free text, leaks and identical rows."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from uscboost.arrays import Array
-from uscboost.data.cells import categories_of, counts_of
+from uscboost.data.advice import Advice, few, flag
+from uscboost.data.cells import categories_of, counts_of, is_nominal
 
 _ENOUGH = 20  # values, before "all different" means anything
-_ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z]|^index$|^unnamed: 0$)|[a-z](ID|Id)$")
+_ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z]|^(index|row|obs)$)|[a-z](ID|Id)$")
+_ROW_NAMES = re.compile(r"(?i)row[ ._]?(names?|num|number|no)|unnamed: 0(\.\d+)?|\.\.\.1")
 _DATE_NAME = re.compile(r"(?i:(^|[^a-z])(date|datetime|timestamp)($|[^a-z]))|[a-z]Date$")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATES = [
@@ -19,40 +24,83 @@ _DATES = [
     rf"{_MONTH}[-. ]+(?:\d\d?,? )?\d{{2,4}}",
     r"\d\d?:\d\d(?::\d\d)?",
 ]
-_DATE = rf"(?i)(?:{'|'.join(_DATES)})(?:[ T,.].*)?"
+_DATE = re.compile(rf"(?i)(?:{'|'.join(_DATES)})(?:[ T,.].*)?")
 _LEAK_ERRORS = 0.05  # of the smallest class's rows
 
 
 def unfit_for_learning(column: pd.Series) -> str:
     """What the column is, if it tells rows apart and describes none; otherwise empty."""
-    if column.dtype != "category":
-        return "an identifier" * _is_serial(column)
+    if _ROW_NAMES.fullmatch(str(column.name)) and column.nunique() >= min(_ENOUGH, len(column)):
+        return "an identifier"
+    if not is_nominal(column):
+        return "an identifier" if _is_serial(column) else ""
     words, counts = categories_of(column), counts_of(column)
-    if counts[words.str.fullmatch(_DATE).to_numpy(bool)].sum() > 0.9 * counts.sum():
+    if counts[[bool(_DATE.fullmatch(word)) for word in words]].sum() > 0.9 * counts.sum():
         return "a date or time"
     if len(words) < _ENOUGH:
         return ""
-    if len(words) > 0.5 * counts.sum() and words.str.count(" ").mean() >= 3:
+    if len(words) > 0.5 * counts.sum() and np.mean([word.count(" ") for word in words]) >= 3:
         return "free text"
-    return "an identifier" * bool(len(words) > 0.9 * counts.sum())
+    return "an identifier" if len(words) > 0.9 * counts.sum() else ""
 
 
-def names_an_identifier(name: str) -> bool:
-    return bool(_ID_NAME.search(name))
+def cautions(columns: dict[str, pd.Series], labels: Array, grouped: bool) -> Iterator[str]:
+    """Warnings about features that are kept."""
+    if leaks := [name for name, column in columns.items() if _gives_label_away(column, labels)]:
+        yield Advice(
+            f"Warning: the label can be read from one column alone: {few(leaks)}. If that is not "
+            f"known at the time of prediction, add {flag('drop', leaks[0])}."
+        )
+    if dates := [name for name in columns if _DATE_NAME.search(name)]:
+        yield f"Warning: named like a date, and used as a feature: {few(dates)}."
+    if blurred := [name for name, column in columns.items() if _needs_more_digits(column)]:
+        yield (
+            "Warning: trees hold seven digits, too few to tell these columns' values apart: "
+            f"{few(blurred)}. Subtract a constant from each, such as its smallest value."
+        )
+    repeated = [n for n, column in columns.items() if _ID_NAME.search(n) and not column.is_unique]
+    if repeated and not grouped:
+        yield Advice(
+            f"Warning: '{repeated[0]}' is named like an identifier, and is used as a feature. If "
+            f"rows that share it belong together, add {flag('group', repeated[0])}."
+        )
 
 
-def names_a_date(name: str) -> bool:
-    return bool(_DATE_NAME.search(name))
+def identical_rows(columns: dict[str, pd.Series], labels: Array) -> Array:
+    """A number for each row, shared by the rows with the same features and label."""
+    numbers = labels.astype(np.int64)
+    for column in columns.values():
+        codes, values = pd.factorize(column.array, use_na_sentinel=False)
+        numbers, distinct = pd.factorize(numbers * len(values) + codes)
+        if len(distinct) == len(numbers):
+            break
+    return np.asarray(numbers, np.int64)
 
 
-def gives_label_away(column: pd.Series, labels: Array) -> bool:
+def joined(groups: Array, others: Array) -> Array:
+    """The smallest groups that split none of either kind."""
+    size = 2 * len(groups)
+    links = coo_array((np.ones(len(groups)), (groups, others + len(groups))), (size, size))
+    parts = connected_components(links, directed=False)[1]
+    return np.asarray(pd.factorize(parts[groups])[0], np.int64)
+
+
+def _needs_more_digits(column: pd.Series) -> bool:
+    if is_nominal(column):
+        return False
+    values = column.to_numpy()[:: 1 + len(column) // 2000]
+    distinct = np.unique(values.round(10))  # 0.1 + 0.2 is meant to be 0.3
+    return bool(len(np.unique(distinct.astype(np.float32))) < 0.9 * len(distinct))
+
+
+def _gives_label_away(column: pd.Series, labels: Array) -> bool:
     """Whether this column alone, or its gaps, tell the class of nearly every row."""
     counts = np.bincount(labels)
     if counts.min() < 5:  # so few rows stand apart by chance
         return False
     allowed = _LEAK_ERRORS * counts.min()
-    if column.dtype == "category":
-        codes = column.cat.codes.to_numpy(np.int64) + 1
+    if is_nominal(column):
+        codes = column.array.codes.astype(np.int64) + 1
         return bool(5 * codes.max() <= len(codes) and _outvoted(codes, labels) <= allowed)
     values = column.to_numpy()
     gaps = np.isnan(values)
@@ -66,16 +114,20 @@ def _is_serial(column: pd.Series) -> bool:
     values = column.to_numpy()
     if len(values) < _ENOUGH or (values[:_ENOUGH] % 1 != 0).any():
         return False
-    if names_an_identifier(str(column.name)):
+    if _ID_NAME.search(str(column.name)):
         return bool(column.nunique() > 0.9 * len(values))
     steps = np.diff(values)
-    return bool((steps > 0).all() and (steps == 1).mean() > 0.9)
+    steps *= np.sign(np.median(steps))
+    # Row numbers have gaps where rows were filtered out, and start again where files were joined.
+    in_order = (steps < 0).sum() <= 1 and (steps != 0).all()
+    return bool(in_order and np.median(steps) <= 10)
 
 
 def _outvoted(codes: Array, labels: Array) -> int:
     """The rows whose class is not the commonest one among rows with their code."""
-    sizes = pd.DataFrame({"code": codes, "label": labels}).value_counts(sort=False)
-    return len(codes) - int(sizes.groupby("code").max().sum())
+    n_classes = labels.max() + 1
+    sizes = np.bincount(codes * n_classes + labels, minlength=(codes.max() + 1) * n_classes)
+    return len(codes) - int(sizes.reshape(-1, n_classes).max(axis=1).sum())
 
 
 def _overlap(values: Array, members: Array) -> int:

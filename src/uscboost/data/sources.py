@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from uscboost.data.advice import flag
 from uscboost.data.bundled import read_bundled
-from uscboost.data.dataset import Dataset, number_classes
+from uscboost.data.dataset import Dataset, number_classes, plain_name
 from uscboost.data.download import download, like_bundled
 from uscboost.data.files import read_file
 from uscboost.data.prepare import prepare, summarised
@@ -14,6 +15,7 @@ from uscboost.data.spec import DatasetSpec as DatasetSpec
 from uscboost.errors import InputError, unknown
 
 SOURCES = ("bundled", "openml")
+_CLASS_NAMES = ("class", "classes", "label", "target", "outcome", "y")
 
 
 def load(key: str, spec: DatasetSpec, source: str = "bundled") -> Dataset:
@@ -27,7 +29,7 @@ def load(key: str, spec: DatasetSpec, source: str = "bundled") -> Dataset:
         ours = _from_bundled_form(key, spec, read_bundled(spec.bundled))
         return _from_openml(ours, spec) if source == "openml" and spec.openml else ours
     except InputError as error:
-        keys = " In a config, each flag is a key there, without its dashes." * ("--" in str(error))
+        keys = "" if spec.bundled else " Its keys are named like the flags of `uscboost compare`."
         error.add_note(f"This is about datasets.{key}.{keys}")
         raise
 
@@ -39,7 +41,13 @@ def load_own(key: str, spec: DatasetSpec) -> Dataset:
     else:
         name, table = download(spec)
         spec = replace(spec, title=spec.title or name)
-    return summarised(prepare(key, table, spec))
+    dataset = prepare(key, table, spec)
+    target = dataset.layout["target"]
+    note = f"The target is '{target}'."
+    others = [name for name in dataset.features if plain_name(name) in _CLASS_NAMES]
+    if others and not spec.target and plain_name(target) not in _CLASS_NAMES:
+        note += f" If '{others[0]}' holds the classes, add {flag('target', others[0])}."
+    return summarised(replace(dataset, notes=(note, *dataset.notes)))
 
 
 def _from_bundled_form(key: str, spec: DatasetSpec, frame: pd.DataFrame) -> Dataset:

@@ -13,9 +13,13 @@ _RULES = {
     "openml": COUNT | one_of(None),
     "timeout": POSITIVE,
     "decimal": one_of(".", ",", ""),
-    "keep_spelling": one_of(True, False),
+    **dict.fromkeys(
+        ["keep_spelling", "keep_na", "no_header", "group_duplicates"], one_of(True, False)
+    ),
 }
-_FOR_OWN_DATA = "file target drop group keep nominal missing".split()
+_FOR_OWN_DATA = (
+    "file target drop group keep nominal missing no_header keep_na group_duplicates".split()
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class DatasetSpec:
     target: str = ""
     positive: tuple[str, ...] = ()
     group: str = ""
+    group_duplicates: bool = False
     drop: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     nominal: tuple[str, ...] = ()
@@ -41,6 +46,8 @@ class DatasetSpec:
     encoding: str = ""
     sheet: str = ""
     keep_spelling: bool = False
+    keep_na: bool = False
+    no_header: bool = False
 
     title: str = ""
     status: str = ""

@@ -1,0 +1,135 @@
+"""`uscboost predict`."""
+
+import sys
+import warnings
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+import joblib
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import Pipeline
+
+from uscboost.cli.output_file import check_place, write_whole
+from uscboost.csv_text import formula_columns
+from uscboost.data.advice import few
+from uscboost.data.files import read_file
+from uscboost.data.header import UNNAMED, column_names
+from uscboost.data.spec import DatasetSpec
+from uscboost.errors import InputError
+from uscboost.saved_model import PandasReadingWarning, RawColumns
+
+_ADDED = ["probability", "prediction"]
+
+
+def predict(arguments: Namespace) -> int:
+    model_file, file = arguments.model.expanduser(), arguments.file.expanduser()
+    out = arguments.out.expanduser()
+    check_place("--out", out, [model_file, file])
+    if out.suffix.lower() in (".xlsx", ".xls", ".parquet", ".arff", ".tsv"):
+        raise InputError(f"The output is CSV. End its name in .csv, not {out.suffix}.")
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        warnings.simplefilter("ignore", PandasReadingWarning)
+        model = _load(model_file, arguments.config_dir)
+        reader, spec = model[0], _spec(model[0], arguments)
+        table = read_file(file, spec)
+        if table.frame.empty:
+            raise InputError(f"{file} has no rows to score.")
+        reader.notation = replace(reader.notation, decimal=spec.decimal or table.decimal)
+        rows = table.frame
+        if spec.no_header:
+            rows = rows.set_axis(range(rows.shape[1]), axis=1)
+        scores = _scores(model, rows)
+
+    cells = read_file(file, spec, verbatim=True).frame.loc[rows.index].convert_dtypes()
+    header = list(table.header or cells.columns)
+    added = column_names([*header, *_ADDED])[-2:]
+    scored = pd.concat([cells, scores], axis=1).set_axis([*header, *added], axis=1)
+    write_whole(out, lambda path: scored.to_csv(path, index=False, lineterminator="\n"))
+
+    remarks = [*table.notes, *(f"Warning: {warning.message}" for warning in caught)]
+    if added != _ADDED:
+        remarks.append(f"The file has such names already, so the new columns are {few(added)}.")
+    if risky := formula_columns(scored):
+        remarks.append(f"Warning: a spreadsheet may take cells for formulas in: {few(risky)}.")
+    for remark in dict.fromkeys(remarks):
+        print(remark, file=sys.stderr)
+    counts = [f"'{label}' ({n:,})" for label, n in scores["prediction"].value_counts().items()]
+    print(f"Predicted: {few(counts)}. {_meaning(model)}\nScored rows: {out}")
+    return 0
+
+
+def _load(file: Path, config_dir: Path | None) -> Pipeline:
+    if not file.is_file():
+        raise InputError(f"There is no model file {file}.")
+    # A user's own classifier is found where `compare` found it.
+    sys.path += [str(folder.resolve()) for folder in (config_dir, Path()) if folder]
+    try:
+        model = joblib.load(file)
+    except ImportError as error:
+        raise InputError(
+            f"The model needs code that cannot be imported: {error}. Install it, or name its "
+            "folder with --config-dir."
+        ) from error
+    except Exception as error:  # unpickling other bytes may raise anything
+        raise InputError(
+            f"{file} cannot be loaded as a model ({type(error).__name__}). It is damaged, or was "
+            "not written by `uscboost compare --save-model`. The model comes before the table."
+        ) from error
+    if not (isinstance(model, Pipeline) and isinstance(model[0], RawColumns)):
+        raise InputError(f"{file} was not written by `uscboost compare --save-model`.")
+    return model
+
+
+def _spec(reader: RawColumns, arguments: Namespace) -> DatasetSpec:
+    """How the training file was read, but for the flags that are given."""
+    layout, known = reader.layout or {}, reader.categories_
+    settings = {key: layout.get(key) for key in ("delimiter", "encoding", "sheet")}
+    settings["decimal"] = reader.notation.decimal
+    settings = {key: getattr(arguments, key) or value for key, value in settings.items()}
+    texts = [name for name in known if known[name] is not None or name in reader.texts_]
+    no_header = layout.get("no_header", False)
+    if no_header:  # without the target, the columns after it are one place earlier
+        texts += [str(int(name) - 1) for name in texts]
+    # The target may be absent, so a feature's name shows which row is the header.
+    names = sorted(known, key=lambda name: name.startswith(UNNAMED) or f"{name}.1" in known)
+    return DatasetSpec(
+        target=names[0],
+        nominal=tuple(texts),
+        missing=reader.notation.missing,
+        no_header=no_header,
+        **settings,
+    )
+
+
+def _scores(model: Pipeline, rows: pd.DataFrame) -> pd.DataFrame:
+    try:
+        encoded = model[:-1].transform(rows)
+    except InputError:
+        # Training leaves out rows without a label, such as a total beneath the table.
+        target = (model[0].layout or {}).get("target")
+        labelled = rows.dropna(subset=target) if target in rows else rows
+        if not 0 < len(rows) - len(labelled) < len(labelled):
+            raise
+        rows, count = labelled, len(rows) - len(labelled)
+        encoded = model[:-1].transform(rows)
+        message = f"Not all of the {count:,} rows without a label can be read, so none is scored."
+        warnings.warn(message, stacklevel=1)
+    classifier = model[-1]
+    labels = classifier.predict(encoded)
+    probability = np.full(len(rows), np.nan)
+    if hasattr(classifier, "predict_proba"):
+        wanted = classifier.labels[1] if len(classifier.labels) == 2 else labels
+        places = np.searchsorted(classifier.classes_, wanted)
+        probability = classifier.predict_proba(encoded)[np.arange(len(rows)), places]
+    columns = {"probability": probability, "prediction": labels.astype(object)}
+    return pd.DataFrame(columns, rows.index)
+
+
+def _meaning(model: Pipeline) -> str:
+    if not hasattr(model, "predict_proba"):
+        return "This model gives no probabilities."
+    labels = model[-1].labels
+    subject = f"'{labels[1]}'" if len(labels) == 2 else "the predicted class"
+    return f"The probability is that of {subject}."
