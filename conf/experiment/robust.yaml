@@ -5,6 +5,7 @@ defaults:
   - override /algorithms: [uscboost, robust_uscboost, balanced_random_forest]
 
 experiment: robust
+sections: [robust]
 scores: false
 noise: [0.0, 0.2]
 cv:

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,7 +8,7 @@ from scipy import stats
 
 from uscboost import CARTClassifier
 from uscboost.analysis.scores import mean_ranks
-from uscboost.analysis.statistics import Across, across, corrected_t, joinable, pairs_within
+from uscboost.analysis.statistics import Across, across, bars, corrected_t, pairs_within
 from uscboost.bench.splits import stratified
 
 
@@ -36,6 +38,23 @@ def test_wilcoxon_and_holm_equal_scikit_posthocs():
     )
 
 
+def wilcoxon_p(gaps):
+    return across(pd.DataFrame({"a": gaps, "b": 0.0})).pairs["p"].item()
+
+
+def test_a_sweep_with_tied_differences_has_its_exact_p():
+    assert wilcoxon_p([1.0, *range(1, 14)]) == 2 / 2**14
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_wilcoxon_equals_a_count_of_every_choice_of_signs(seed):
+    gaps = np.random.default_rng(seed).integers(-3, 6, 15).astype(float)
+    untied = gaps[gaps != 0]
+    ranks = stats.rankdata(abs(untied))
+    sums = np.array(list(product([-1, 1], repeat=len(ranks)))) @ ranks
+    assert wilcoxon_p(gaps) == pytest.approx(np.mean(abs(sums) >= abs(np.sign(untied) @ ranks)))
+
+
 def test_friedman_and_a_clean_sweep_on_paper():
     # Rank sums of 8, 16 and 24 give 12/(8·3·4) · (64 + 256 + 576) − 3·8·4 = 16, and p = e^−8.
     result = across(pd.DataFrame(np.arange(1, 9)[:, None] * [0.1, 0.3, 0.2], columns=list("cab")))
@@ -43,7 +62,7 @@ def test_friedman_and_a_clean_sweep_on_paper():
     assert result.ranks.to_dict() == {"a": 1, "b": 2, "c": 3}
     assert result.pairs[["wins", "ties", "losses"]].to_numpy().tolist() == [[8, 0, 0]] * 3
     assert result.pairs["p_holm"].tolist() == pytest.approx([3 * 2 / 256] * 3)
-    assert joinable(result).to_numpy().tolist() == np.eye(3, dtype=bool).tolist()
+    assert bars(result) == []
 
 
 def test_identical_methods_share_a_rank_and_never_differ():
@@ -64,8 +83,11 @@ def test_a_test_that_cannot_apply_says_so(n_datasets):
 def test_no_bar_spans_a_pair_that_differs():
     # a and c seem alike, but b lies between them and differs from a.
     pairs = pd.DataFrame({"a": list("aab"), "b": list("bcc"), "p_holm": [0.01, 0.5, 0.5]})
-    joined = joinable(Across(pd.Series({"a": 1.0, "b": 2.0, "c": 3.0}), None, pairs, ""))
-    assert (joined.loc["a", "c"], joined.loc["b", "c"]) == (False, True)
+    ranks = pd.Series({"a": 1.0, "b": 2.0, "c": 3.0})
+    assert bars(Across(ranks, None, pairs, "")) == [["b", "c"]]
+    ends_differ = pairs.assign(p_holm=[0.5, 0.01, 0.5])
+    assert bars(Across(ranks, None, ends_differ, "")) == [["a", "b"], ["b", "c"]]
+    assert bars(Across(ranks, None, pairs.assign(p_holm=0.5), "")) == [["a", "b", "c"]]
 
 
 def tree(X, y, new, seed):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special, stats
 
 from uscboost.analysis.scores import DIGITS, mean_ranks
 from uscboost.arrays import Array
@@ -40,8 +40,9 @@ def _t(values: Array, variance_factor: float, level: float) -> Estimate:
     if freedom == 0:
         return Estimate(mean, -np.inf, np.inf, 1.0)
     error = round(float(np.sqrt(variance_factor * values.var(ddof=1))), DIGITS)
-    p = 2 * stats.t.sf(abs(mean) / error, freedom) if error else float(mean == 0)
-    margin = stats.t.ppf(1 - level / 2, freedom) * error
+    # The functions behind stats.t, whose own checks take a hundred times as long.
+    p = 2 * special.stdtr(freedom, -abs(mean) / error) if error else float(mean == 0)
+    margin = special.stdtrit(freedom, 1 - level / 2) * error
     return Estimate(mean, mean - margin, mean + margin, p)
 
 
@@ -68,9 +69,9 @@ def across(means: pd.DataFrame) -> Across:
     """`means` has a row for each dataset and a column for each algorithm."""
     n, k = means.shape
     ranks = mean_ranks(means).sort_values(kind="stable")
-    rows = []
+    values, rows = dict(zip(means, means.to_numpy().T, strict=True)), []
     for a, b in combinations(ranks.index, 2):
-        gaps = (means[a] - means[b]).to_numpy().round(DIGITS)
+        gaps = (values[a] - values[b]).round(DIGITS)
         rows.append((a, b, (gaps > 0).sum(), (gaps == 0).sum(), (gaps < 0).sum(), _wilcoxon(gaps)))
     pairs = _with_holm(pd.DataFrame(rows, columns=["a", "b", "wins", "ties", "losses", "p"]))
     friedman = None
@@ -92,24 +93,32 @@ def alike(pairs: pd.DataFrame, key: str) -> list[str]:
     return [*close.loc[close["b"] == key, "a"], *close.loc[close["a"] == key, "b"]]
 
 
-def joinable(result: Across) -> pd.DataFrame:
-    """May a bar join two algorithms? Only if no pair under the bar differs."""
+def bars(result: Across) -> list[list[str]]:
+    """The longest stretches of the ranking within which no pair differs."""
     ranks = result.ranks
     differing = result.pairs[result.pairs["p_holm"] <= LEVEL]
     better, worse = ranks[differing["a"]].to_numpy(), ranks[differing["b"]].to_numpy()
-    joined = [
-        [
-            a == b or not ((better >= min(x, y)) & (worse <= max(x, y))).any()
-            for b, y in ranks.items()
-        ]
-        for a, x in ranks.items()
-    ]
-    return pd.DataFrame(joined, ranks.index, ranks.index)
+    found: list[list[str]] = []
+    for start in ranks:
+        end = worse[better >= start].min(initial=np.inf)
+        stretch = list(ranks.index[(ranks >= start) & (ranks < end)])
+        if len(stretch) > 1 and not (found and stretch[-1] in found[-1]):
+            found.append(stretch)
+    return found
 
 
 def _wilcoxon(gaps: Array) -> float:
+    """Exact. SciPy's turns to an approximation if gaps tie, or if there are more than 50."""
     gaps = gaps[gaps != 0]
-    return float(stats.wilcoxon(gaps).pvalue) if len(gaps) > 1 else 1.0
+    ranks = (2 * stats.rankdata(np.abs(gaps))).astype(int)  # doubled, since ties give halves
+    smaller_sum = min(ranks[gaps > 0].sum(), ranks[gaps < 0].sum())
+    # The chance of each sum up to that one, when a coin decides whether each rank is added.
+    chances = np.zeros(smaller_sum + 1)
+    chances[0] = 1.0
+    for rank in ranks:
+        chances[rank:] += chances[:-rank]
+        chances /= 2
+    return min(1.0, 2 * float(chances.sum()))
 
 
 def _with_holm(pairs: pd.DataFrame) -> pd.DataFrame:

@@ -18,13 +18,15 @@ from uscboost.report.document import SectionMaker
 SECTIONS = {
     "field": "uscboost.report.field.field_section",
     "readings": "uscboost.paper.readings_report.readings_section",
+    "robust": "uscboost.paper.robust.robust_section",
     "sampling": "uscboost.paper.sampling.sampling_section",
 }
 # These follow from a key of the config, and are left out of a run that does not use it.
 _IN_EVERY_RUN = {
-    "claims": "uscboost.paper.verdicts.claims_section",
     "cost": "uscboost.report.sweeps.cost_section",
     "noise": "uscboost.report.sweeps.noise_section",
+    "claims": "uscboost.paper.verdicts.claims_section",
+    "paper_protocol": "uscboost.paper.protocol.protocol_section",
     "published": "uscboost.paper.published.published_section",
     "variants": "uscboost.report.sweeps.variants_section",
 }

@@ -13,9 +13,10 @@ from rich.text import Text
 
 from uscboost.analysis.scores import Scores
 from uscboost.bench.results import Results
-from uscboost.report.comparison import leaderboard_tables, message_table
-from uscboost.report.details import class_recalls
+from uscboost.report.comparison import message_table
+from uscboost.report.details import Details
 from uscboost.report.document import Cell, Table
+from uscboost.report.leaderboard import leaderboard_table
 from uscboost.report.markup import one_line
 from uscboost.report.tables import is_multiclass, table3, zero_fold_tables
 
@@ -43,13 +44,15 @@ def progress(total: int) -> Iterator[Callable[[int], None]]:
 
 def show_results(results: Results, finding: Sequence[str], folder: Path) -> None:
     means = Scores.main(results, "f1").means
-    parts: list[object] = list(leaderboard_tables(results))
+    parts: list[object]
     if 1 < len(means) <= _LARGEST_TABLE_3[0] and len(means.columns) <= _LARGEST_TABLE_3[1]:
         parts = list(table3(results).parts)
-    elif len(means) == 1:
+    else:
+        parts = [leaderboard_table(results)]
+    if len(means) == 1:
         parts += zero_fold_tables(results)
-    if len(means) == 1 and is_multiclass(results) and means.notna().any(axis=None):
-        parts.append(class_recalls(results, means.index[0], means.dropna(axis=1).columns))
+        if is_multiclass(results):
+            parts += Details(results).counts(means.index[0])[:1]
     if len(results.failures):
         parts.append(message_table(results, "error"))
     for part in [*parts, *finding]:

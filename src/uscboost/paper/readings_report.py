@@ -1,5 +1,6 @@
 """The readings study: specification curves, the weight of each choice, and the verdicts."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -8,18 +9,50 @@ from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import Results
 from uscboost.csv_text import write_csv
 from uscboost.paper.readings import CLAIM_OF, Readings
-from uscboost.report.document import Part, Picture, Section, Table, frame_table
-from uscboost.report.drawing import COLOURS, figure, label, legend_above
+from uscboost.report.document import Part, Picture, Section, Table, frame_table, listing
+from uscboost.report.drawing import figure, label, legend_above, styles
+
+_WHAT_IS_A_READING = (
+    "Our copy of the paper lacks its formulas, so its prose can be read in several ways. A reading "
+    "is one answer to each point that it leaves open, and the default is the one that we call "
+    "USCBoost. We chose that after a pilot on these datasets, which favours the paper."
+)
+# What each open point is about, and what its values mean.
+_CHOICES = {
+    "selection": "which majority rows a tree gets",
+    "normalize": "how the chosen majority rows' weights are scaled",
+    "majority_cost": "the cost of a majority row",
+    "error_on": "on which rows a tree's error is measured",
+    "step": "how a tree's weight in the vote is set",
+}
+_VALUES = {
+    "heaviest": "the heaviest rows",
+    "proportional": "a draw in proportion to weight",
+    "joint": "they keep their weights",
+    "unit": "to sum to 1, the most literal reading",
+    "class_mass": "to the whole majority's weight",
+    "balanced": "to the minority's weight",
+    "inverse": "1 over the imbalance ratio",
+    "all": "all training rows",
+    "sample": "the rows that it was fitted on",
+    "error": "from its error, as in AdaBoost",
+    "fan": "with the costs, as in Fan's AdaCost",
+}
 
 
 def readings_finding(readings: Readings) -> str:
-    n, main = len(readings.choices), readings.verdicts.iloc[:2]
     counts = [
-        f"{row.claim}'s count ({row.needed} of {row.datasets}) is reached by {row.readings} of "
-        f"them and in {row.share_of_single_runs:.1%} of their single runs"
-        for row in main.itertuples()
+        f"The paper claims the highest {METRICS[metric].title} on {row.needed} of "
+        f"{row.datasets} datasets ({row.claim}): the default reading has it on "
+        f"{row.default_wins}, the best on {row.most_wins}, and {row.readings} reach the claim, "
+        f"as do {row.share_of_single_runs:.1%} of their single runs."
+        for metric, row in zip(CLAIM_OF, readings.verdicts.itertuples(), strict=False)
     ]
-    return f"We ran {n} readings of USCBoost. {'; '.join(counts)}."
+    opening = (
+        "Our copy of the paper leaves points of USCBoost open, so we ran "
+        f"{len(readings.choices)} readings, each a different way to settle them."
+    )
+    return " ".join([opening, *counts, *_weightiest(readings)])
 
 
 def readings_section(results: Results, folder: Path) -> Section | None:
@@ -29,14 +62,43 @@ def readings_section(results: Results, folder: Path) -> Section | None:
     write_csv(readings.verdicts, folder / "readings_verdicts.csv", digits=6)
     curves = [_curve(readings, metric, folder) for metric in ("gmean", "f1")]
     verdicts = [_verdicts(readings, claim.upper(), metric) for metric, claim in CLAIM_OF.items()]
-    columns = {"choice": ("Choice", ""), "value": ("Value", "")}
+    parts: list[Part] = [
+        _WHAT_IS_A_READING,
+        _effects(readings),
+        *curves,
+        *verdicts,
+        _best(readings),
+    ]
+    title, found = "Every reading of USCBoost", readings_finding(readings)
+    return Section(title, parts, found, page=[Section(title, [found, *parts])])
+
+
+def _weightiest(readings: Readings) -> Iterator[str]:
+    effects = readings.effects()
     for metric in CLAIM_OF:
-        columns[metric] = (f"Mean {METRICS[metric].title}", ".3f")
-        columns[f"{metric}_variance"] = ("Its variance explained", ".0%")
-    note = "Means over the other choices. The variance is that among readings, by the choice alone."
-    effects = frame_table("How much each choice matters", readings.effects(), columns, note)
-    parts: list[Part] = [readings_finding(readings), *curves, *verdicts, effects, _best(readings)]
-    return Section("Every reading of USCBoost", parts, readings_finding(readings))
+        if (shares := effects[f"{metric}_variance"].dropna()).empty:
+            continue
+        choice = effects.loc[shares.idxmax(), "choice"]
+        yield (
+            f"For {METRICS[metric].title}, what matters most is {_CHOICES[choice]} ({choice}), "
+            f"with {shares.max():.0%} of the variance among readings."
+        )
+
+
+def _effects(readings: Readings) -> Table:
+    rows = readings.effects()
+    rows["choice"] = [f"{choice}: {_CHOICES[choice]}" for choice in rows["choice"]]
+    rows["value"] = [f"{v}: {_VALUES[v]}" if v in _VALUES else v for v in rows["value"]]
+    columns = {"choice": ("Open point", ""), "value": ("Answer", "")}
+    for metric in CLAIM_OF:
+        title = METRICS[metric].title
+        columns[metric] = (f"Mean {title}", ".3f")
+        columns[f"{metric}_variance"] = (f"Share of variance in {title}", ".0%")
+    note = (
+        "Means over the readings with that answer. The share is that of the variance among "
+        "readings which the open point explains by itself."
+    )
+    return frame_table("The open points, and how much each matters", rows, columns, note)
 
 
 def _verdicts(readings: Readings, claim: str, metric: str) -> Table:
@@ -44,15 +106,18 @@ def _verdicts(readings: Readings, claim: str, metric: str) -> Table:
         "setting": ("Setting", ""),
         "needed": ("Wins needed", "d"),
         "datasets": ("Of", "d"),
-        "default_wins": ("Default reading", "d"),
-        "most_wins": ("Best reading", "d"),
+        "default_wins": ("Default reading's wins", "d"),
+        "most_wins": ("Best reading's wins", "d"),
         "readings": ("Readings that reach it", "d"),
         "share_of_readings": ("Share of readings", ".1%"),
         "share_of_single_runs": ("Share of single runs", ".1%"),
     }
+    baselines = readings.results.algorithms.loc[list(readings.main.baselines), "title"]
     note = (
-        f"A win is the highest mean {METRICS[metric].title}, shared or not, among one reading "
-        "and the baselines. On fewer than ten datasets the paper's share of wins is asked for, "
+        f"A win is the highest mean {METRICS[metric].title}, shared or not, among one reading and "
+        f"{listing(baselines)}. Table 3 counts wins over all of the run's datasets and algorithms, "
+        "so its number can differ. A single run is one repeat of the cross-validation. "
+        "On fewer than ten datasets the paper's share of wins is asked for, "
         "rounded up. The best reading is selected on the test folds."
     )
     rows = readings.verdicts[readings.verdicts["claim"] == claim]
@@ -68,35 +133,36 @@ def _best(readings: Readings) -> Table:
     rows = table.loc[list(chosen.values())].assign(which=list(chosen))
     columns = {"which": ("Reading", "")} | {choice: (choice, "") for choice in readings.choices}
     for metric in CLAIM_OF:
-        columns |= {metric: (METRICS[metric].title, ".3f"), f"{metric}_wins": ("Wins", "d")}
+        columns |= {
+            metric: (METRICS[metric].title, ".3f"),
+            f"{metric}_wins": (
+                f"Wins on {METRICS[metric].title}, of {len(readings.main.datasets)}",
+                "d",
+            ),
+        }
     note = f"The best of {len(table)} was picked on the folds that score it, which flatters it."
     return frame_table("The default and the best", rows, columns, note)
 
 
 def _curve(readings: Readings, metric: str, folder: Path) -> Picture:
     table, claim, name = readings.table.sort_values(metric), CLAIM_OF[metric], METRICS[metric].title
-    places, main = np.arange(1, len(table) + 1), readings.main
+    places, main, style = np.arange(1, len(table) + 1), readings.main, styles(readings.results)
     levels = [(c, value) for c in readings.choices for value in readings.choices[c].unique()]
     with figure(folder, f"readings_{metric}", 7.0, 3.0 + 0.16 * len(levels)) as drawn:
         top, bottom = drawn.subplots(2, sharex=True, height_ratios=[2.4, 0.16 * len(levels)])
         handles = {"A reading": top.scatter(places, table[metric], 6, "0.45")}
-        marks = {
-            f"Reaches {claim.upper()}": (table[f"{claim}_holds"], "^", COLOURS[6], 16),
-            "Default": (table["default"], "D", "black", 30),
-        }
-        for title, (chosen, marker, colour, size) in marks.items():
-            if chosen.any():
-                handles[title] = top.scatter(
-                    places[chosen], table[metric][chosen], size, colour, marker=marker
-                )
-        baselines = readings.means(metric, main.datasets, main.baselines)
-        for (key, mean), colour, dashes in zip(
-            baselines.items(), COLOURS, ["-", "--", ":"], strict=False
-        ):
-            title = readings.results.algorithms.loc[key, "title"]
-            handles[title] = top.axhline(
-                mean, color=colour, linestyle=dashes, linewidth=1.2, zorder=0
+        if (reaching := table[f"{claim}_holds"]).any():
+            handles[f"Reaches {claim.upper()}"] = top.scatter(
+                places[reaching], table[metric][reaching], 30, "0.1", marker="+"
             )
+        (handles["Default"],) = top.plot(
+            places[table["default"]],
+            table.loc["uscboost", metric],
+            **style["uscboost"] | {"markersize": 6, "linestyle": "none"},
+        )
+        for key, mean in readings.means(metric, main.datasets, main.baselines).items():
+            title = readings.results.algorithms.loc[key, "title"]
+            (handles[title],) = top.plot(places[[0, -1]], [mean, mean], zorder=0, **style[key])
         top.set_ylabel(f"Mean {name} over {len(main.datasets)} datasets")
         for row, (choice, value) in enumerate(levels):
             used = places[table[choice] == value]
@@ -107,5 +173,8 @@ def _curve(readings: Readings, metric: str, folder: Path) -> Picture:
         bottom.set(xlabel=f"Readings, sorted by mean {name}", xlim=(0, len(table) + 1))
         bottom.set_ylim(len(levels) - 0.5, -0.5)
         legend_above(drawn, list(handles.values()), handles)
-    caption = f"Specification curve for {name}. The marks beneath a reading show its choices."
+    caption = (
+        f"Each reading's mean {name}, with the baselines as lines. The marks beneath a reading "
+        "show its answers to the open points."
+    )
     return Picture(f"readings_{metric}", caption)

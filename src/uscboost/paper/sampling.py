@@ -1,12 +1,9 @@
 """USCBoost with more majority rows, and with an oversampled minority."""
 
-from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from uscboost.analysis.scores import originals
 from uscboost.analysis.sweeps import settings_of
@@ -14,11 +11,17 @@ from uscboost.bench.results import Results
 from uscboost.csv_text import write_csv
 from uscboost.paper.datasets import keys_in
 from uscboost.report.document import Picture, Section, frame_table
-from uscboost.report.drawing import figure, label, legend_above, series_style
+from uscboost.report.drawing import figure, label, legend_above, styles
 from uscboost.report.sweeps import QUALITY, QUALITY_COLUMNS, cell_means
 from uscboost.report.tables import marked_titles, marks_note
 
 _SAMPLING = ["sampling_strategy", "minority_oversampling"]
+_LINES = [
+    ("-", "full"),
+    ("--", "left"),
+    (":", "none"),
+    ("-.", "bottom"),
+]  # dashes, and a mark's fill
 
 
 def sampling_settings(results: Results) -> pd.DataFrame:
@@ -46,20 +49,26 @@ def sampling_section(results: Results, folder: Path) -> Section | None:
     write_csv(cells, folder / "sampling.csv", digits=6)
     datasets = sorted(originals(results.datasets), key=lambda key: key != letter)[:12]
     others = originals(results.algorithms).drop("uscboost")
-    with figure(folder, "sampling", 8.0, 0.9 + 1.9 * -(-len(datasets) // 4)) as drawn:
-        for key, axes in zip(datasets, _panels(drawn, len(datasets)), strict=True):
+    line_style = styles(results, markersize=2)["uscboost"]
+    marks, columns = styles(results, markersize=6, linestyle="none"), min(len(datasets), 4)
+    rows_of_panels = -(-len(datasets) // columns)
+    with figure(folder, "sampling", 8.0, 0.9 + 1.9 * rows_of_panels) as drawn:
+        for place, key in enumerate(datasets, 1):
+            axes = drawn.add_subplot(rows_of_panels, columns, place)
             rows, handles = cells[cells["dataset"] == key], {}
-            for index, (extra, line) in enumerate(rows.groupby("minority_oversampling")):
-                line, style = line.sort_values("sampling_strategy"), series_style(index)
-                title = f"USCBoost, minority ×{1 + extra:g}"
-                (handles[title],) = axes.plot(
-                    line["gmean"], line["f1"], **style | {"markersize": 2.5}
+            lines = rows.groupby("minority_oversampling")
+            for (extra, line), (dashes, fill) in zip(lines, cycle(_LINES)):
+                line = line.sort_values("sampling_strategy")
+                axes.plot(line["gmean"], line["f1"], linestyle=dashes, **line_style)
+                start = marks["uscboost"].copy()
+                start.update(linestyle=dashes, fillstyle=fill, linewidth=1.1)
+                (handles[f"USCBoost, minority ×{1 + extra:g}"],) = axes.plot(
+                    *line[["gmean", "f1"]].iloc[-1], **start
                 )
-                axes.plot(*line[["gmean", "f1"]].iloc[-1], **style | {"markersize": 6.5})
-            for index, other in enumerate(others):
+            for other in others:
                 point = rows.loc[rows["algorithm"] == other, ["gmean", "f1"]].iloc[0]
                 (handles[results.algorithms.loc[other, "title"]],) = axes.plot(
-                    *point, "*PXD"[index % 4], color="black", markersize=7 if index else 10
+                    *point, **marks[other]
                 )
             axes.set_title(label(titles[key]))
             axes.locator_params(nbins=3)
@@ -71,12 +80,33 @@ def sampling_section(results: Results, folder: Path) -> Section | None:
         f"F1 against G-mean. From its large mark, each line passes through the minority/majority "
         f"ratios {ratios}. The minority is enlarged by SMOTE. {marks_note(results)}"
     )
-    first = cells[cells["dataset"] == datasets[0]].join(results.algorithms["title"], on="algorithm")
+    first = cells[cells["dataset"] == datasets[0]].set_index("algorithm")
+    first["title"] = [
+        _described(*settings.loc[key]) if key in settings.index else title
+        for key, title in results.algorithms.loc[first.index, "title"].items()
+    ]
     table = frame_table(titles[datasets[0]], first, {"title": ("Algorithm", "")} | QUALITY_COLUMNS)
-    return Section("Sampling rate and oversampling", [Picture("sampling", caption), table])
+    found = _finding(titles[datasets[0]], first.dropna(subset="f1"), settings.index)
+    return Section("Sampling rate and oversampling", [Picture("sampling", caption), table], found)
 
 
-def _panels(drawn: Figure, count: int) -> Iterator[Any]:
-    columns = min(count, 4)
-    for index in range(count):
-        yield drawn.add_subplot(int(np.ceil(count / columns)), columns, index + 1)
+def _described(ratio: float, extra: float) -> str:
+    enlarged = f", minority ×{1 + extra:g}" * bool(extra)
+    return f"USCBoost at {1 / ratio:.3g}:1{enlarged}"
+
+
+def _finding(dataset: str, cells: pd.DataFrame, variants: pd.Index) -> str:
+    if "uscboost" not in cells.index:
+        return ""
+    ours, others = cells[cells.index.isin(variants)], cells[~cells.index.isin(variants)]
+    plain, best = cells.loc["uscboost"], cells.loc[ours["f1"].idxmax()]
+    text = (
+        f"On {dataset}, {plain['title']} (majority to minority rows in a sample) has an F1 of "
+        f"{plain['f1']:.3f} and a G-mean of {plain['gmean']:.3f}. The best F1 of {len(ours)} "
+        f"settings, picked on the test folds, is {best['f1']:.3f}, for {best['title']}, with a "
+        f"G-mean of {best['gmean']:.3f}."
+    )
+    if others.empty:
+        return text
+    rival = others.loc[others["f1"].idxmax()]
+    return f"{text} The best of the other algorithms is {rival['title']}, with {rival['f1']:.3f}."

@@ -8,11 +8,11 @@ from uscboost.bench import row_scores
 from uscboost.bench.folder import destination, replacing
 from uscboost.bench.results import COLUMNS, Results, read_run
 from uscboost.csv_text import write_csv
-from uscboost.report import comparison, tables
-from uscboost.report.document import Section, SectionMaker
-from uscboost.report.figures import metric_figure
+from uscboost.report import tables
+from uscboost.report.document import SectionMaker
 from uscboost.report.finding import finding
 from uscboost.report.markup import latex, markdown
+from uscboost.report.outline import outline
 from uscboost.report.page import page
 
 _MEASURED = ["config.yaml", *(f"{name}.csv" for name in COLUMNS), *row_scores.FILES]
@@ -46,33 +46,17 @@ def redraw(results: Results, folder: Path, makers: Mapping[str, SectionMaker]) -
 
 
 def _draw(results: Results, folder: Path, makers: Mapping[str, SectionMaker]) -> list[str]:
-    table2, table3 = tables.table2(results), tables.table3(results)
-    _write(folder / "table2.md", markdown(table2))
-    _write(folder / "table3.md", markdown(table3))
+    _write(folder / "table2.md", markdown(tables.table2(results)))
+    _write(folder / "table3.md", markdown(tables.table3(results)))
     _write(folder / "table3.tex", latex(*tables.table3_for_print(results)))
     write_csv(tables.table2_frame(results), folder / "table2.csv")
     write_csv(tables.table3_frame(results), folder / "table3.csv")
     write_csv(leaderboard(results).reset_index(), folder / "leaderboard.csv", digits=6)
-    figures = [
-        metric_figure(results, "f1", folder, "fig1_f1"),
-        metric_figure(results, "gmean", folder, "fig2_gmean"),
-    ]
     own = {name: section for name, make in makers.items() if (section := make(results, folder))}
     for name, section in own.items():
         _write(folder / f"{name}.md", markdown(*section.page or [section]))
-    sections = [section for section in own.values() if section.parts]
-    if "field" not in own:
-        sections.append(Section("Leaderboard", comparison.leaderboard_tables(results)))
-    sections += [
-        table2,
-        table3,
-        Section("Figures 1 and 2", figures),
-        comparison.significance(results, folder),
-        comparison.rounds_kept(results),
-        comparison.messages(results),
-    ]
     paragraphs = finding(results, own.values())
-    _write(folder / "report.html", page(results, paragraphs, sections, folder))
+    _write(folder / "report.html", page(results, paragraphs, outline(results, own, folder), folder))
     return paragraphs
 
 

@@ -1,107 +1,44 @@
-"""The leaderboard, the significance tests and what each fit kept or reported."""
+"""The tests across datasets, and what each fit kept or reported."""
 
 from pathlib import Path
 
 import pandas as pd
 
 from uscboost.analysis.scores import Scores, by_family
-from uscboost.analysis.standing import HEADLINE_METRICS, leaderboard
 from uscboost.analysis.statistics import across
-from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import CELL, Results
-from uscboost.report.document import (
-    Cell,
-    Part,
-    Section,
-    Table,
-    capitalized,
-    cell,
-    frame_table,
-)
+from uscboost.report.document import Cell, Part, Section, Table, capitalized, cell, frame_table
 from uscboost.report.figures import rank_diagram
-from uscboost.report.tables import WHY_POOLED, left_out, marked_titles, zero_cells
-
-_WORTH_DIVIDING = 7  # algorithms
-
-
-def leaderboard_tables(results: Results) -> list[Table]:
-    """One table for each budget, so that like stands beside like."""
-    metric = results.run["metric"]
-    board = leaderboard(results).join(results.algorithms[["title", "budget"]])
-    board["milliseconds"] = 1000 * board["fit_seconds"]
-    shown = [
-        metric,
-        *HEADLINE_METRICS,
-        *(name for name in results.metric_titles if name not in METRICS),
-    ]
-    columns = {"title": ("Algorithm", "")}
-    columns |= {name: (capitalized(results.metric_titles[name]), ".3f") for name in shown}
-    notes = []
-    if len(zero_cells(results)):
-        for name in ("f1", "gmean"):
-            columns[f"pooled_{name}"] = (f"Pooled {results.metric_titles[name]}", ".3f")
-        notes.append(WHY_POOLED)
-    columns |= {"mean_rank": ("Mean rank", ".2f"), "milliseconds": ("Fit (ms)", ",.1f")}
-    if len(Scores.main(results, metric).datasets) == 1:
-        del columns["mean_rank"]
-    else:
-        title = results.metric_titles[metric]
-        notes.append(f"Means over datasets, a family counting once. Ranks are on {title}.")
-    notes += filter(None, [left_out(results)])
-    if cached := int(results.timings["cached"].sum()):
-        notes.append(f"{cached:,} of the times come from the cache, as measured by an earlier run.")
-    groups = board.groupby("budget")
-    tables = [
-        frame_table(capitalized(budget or "other"), rows, columns, " ".join(notes))
-        for budget, rows in groups
-    ]
-    if groups.ngroups < 2 or len(board) < _WORTH_DIVIDING:
-        tables = [frame_table("", board, columns, " ".join(notes))]
-    return tables + _unranked(results, board.index)
-
-
-def _unranked(results: Results, ranked: pd.Index) -> list[Table]:
-    means = {
-        name: Scores.main(results, name).means.drop(columns=ranked) for name in HEADLINE_METRICS
-    }
-    rows = pd.DataFrame(
-        {name: by_family(frame, results, True).mean() for name, frame in means.items()}
-    )
-    if rows.empty:
-        return []
-    rows = rows.assign(title=results.algorithms["title"], finished=means["f1"].count())
-    columns = {
-        "title": ("Algorithm", ""),
-        "finished": (f"Datasets finished, of {len(means['f1'])}", "d"),
-    }
-    columns |= {
-        name: (capitalized(results.metric_titles[name]), ".3f") for name in HEADLINE_METRICS
-    }
-    note = "These means cover only the datasets that each finished: do not compare them."
-    return [frame_table("Not ranked, since fits failed", rows, columns, note)]
+from uscboost.report.tables import has_families, is_single, marked_titles
 
 
 def significance(results: Results, folder: Path) -> Section:
     parts: list[Part] = []
+    units = "families of datasets" if has_families(results) else "datasets"
     for metric in dict.fromkeys([results.run["metric"], "f1", "gmean"]):
         means = by_family(Scores.main(results, metric).complete().merits.means, results)
         if min(means.shape) < 2:
-            why = "Tests across datasets cannot apply: they need at least two algorithms and two "
-            return Section("Across datasets", [why + "independent datasets."])
+            continue
         result, name = across(means), results.metric_titles[metric]
         if result.friedman is None:
             friedman = "Friedman's test cannot apply: it needs three algorithms and three datasets."
         else:
             friedman = "Friedman's test gives χ² = {:.2f}, p = {:.2g}.".format(*result.friedman)
-        parts.append(
-            f"On {name}, over {len(means)} independent datasets: {friedman} {result.untestable}"
-        )
+        parts.append(f"On {name}, over {len(means)} {units}: {friedman} {result.untestable}")
         columns = {"a": ("Algorithm", ""), "b": ("Against", "")}
-        columns |= {count: (capitalized(count), "d") for count in ("wins", "ties", "losses")}
+        columns |= {
+            "wins": ("Ahead on", "d"),
+            "ties": ("Tied on", "d"),
+            "losses": ("Behind on", "d"),
+        }
         if not result.untestable:
             parts.append(rank_diagram(results, result, metric, folder))
             columns |= {"p": ("Wilcoxon p", ".2g"), "p_holm": ("Holm p", ".2g")}
-        parts.append(frame_table(f"Pairs on {name}", titled_pairs(results, result.pairs), columns))
+        pairs, note = (
+            titled_pairs(results, result.pairs),
+            f"Counts are of the {len(means)} {units}.",
+        )
+        parts.append(frame_table(f"Pairs on {name}", pairs, columns, note))
     return Section("Across datasets", parts)
 
 
@@ -111,35 +48,30 @@ def titled_pairs(results: Results, pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def rounds_kept(results: Results) -> Section:
-    rounds, titles = Scores.main(results, "n_rounds"), marked_titles(results)
-    rows = [
-        [Cell(titles[key]), *(cell(n, ".1f") for n in row)] for key, row in rounds.means.iterrows()
-    ]
-    header = ["Dataset", *results.algorithms.loc[rounds.algorithms, "title"]]
+    means = Scores.main(results, "n_rounds").means.dropna(axis=1, how="all")
+    names = zip(marked_titles(results)[means.index], means.to_numpy(), strict=True)
+    rows = [[Cell(title), *(cell(n, ".1f") for n in row)] for title, row in names]
+    header = ["Dataset", *results.algorithms.loc[means.columns, "title"]]
     note = (
         "Members in a fitted ensemble, on average. Boosting stops at a tree that fits the training "
         "rows perfectly, and drops one that is no better than chance."
     )
-    return Section("Rounds kept", [Table("", header, rows, note=note)])
+    return Section("Rounds kept", [] if means.empty else [Table("", header, rows, note=note)])
 
 
 def messages(results: Results) -> Section:
-    return Section(
-        "Failures and warnings",
-        [
-            "No fit failed." if results.failures.empty else message_table(results, "error"),
-            *(
-                [message_table(results, "warning")]
-                * (len(results.messages) > len(results.failures))
-            ),
-        ],
-    )
+    kinds = sorted(set(results.messages["kind"]))
+    return Section("Failures and warnings", [message_table(results, kind) for kind in kinds])
 
 
 def message_table(results: Results, kind: str) -> Table:
     """Warnings are counted over all datasets; a failure is listed for each."""
     chosen = results.messages[results.messages["kind"] == kind]
-    keys = [*(CELL if kind == "error" else ["algorithm"]), "message"]
+    by_dataset = kind == "error" and not is_single(results)
+    keys = [*(CELL if by_dataset else ["algorithm"]), "message"]
     counted = chosen.groupby(keys, as_index=False).size()
+    counted["algorithm"] = counted["algorithm"].map(results.algorithms["title"])
+    if by_dataset:
+        counted["dataset"] = counted["dataset"].map(marked_titles(results))
     columns = {key: (capitalized(key), "") for key in keys} | {"size": ("Fits", "d")}
     return frame_table("Failed fits" if kind == "error" else "Warnings", counted, columns)

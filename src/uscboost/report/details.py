@@ -1,7 +1,6 @@
-"""Each dataset by itself: tests, confusion counts and precision-recall curves."""
+"""Each dataset by itself: confusion counts, tests and precision-recall curves."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,133 +8,138 @@ import pandas as pd
 from uscboost.analysis.pooled import pooled
 from uscboost.analysis.scores import Scores
 from uscboost.analysis.standing import within
-from uscboost.bench.results import Results
+from uscboost.arrays import Array
+from uscboost.bench.results import CELL, Results
 from uscboost.report.comparison import titled_pairs
-from uscboost.report.document import Cell, Table, capitalized, cell, frame_table
-from uscboost.report.drawing import COLOURS
-from uscboost.report.tables import marked_titles
+from uscboost.report.document import Cell, Curve, Curves, Table, capitalized, cell, frame_table
+from uscboost.report.looks import look, places
 
-_DASHES = ["none", "7 3", "2 2", "9 3 2 3", "4 4"]
 _POOLED = ("precision", "f1", "gmean", "mcc")  # the others are the same either way
+_MOST_CURVES = 5  # in colour; more would tangle
 
 
-class Curve(NamedTuple):
-    title: str
-    points: str  # for an SVG polyline in a box of 300 by 200
-    colour: str
-    dashes: str
+class Details:
+    """Each method takes a dataset's key, and gives no part where no algorithm finished."""
 
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        self._scores = Scores.main(results, results.run["metric"])
+        self._metric = results.metric_titles[results.run["metric"]]
+        self._titles = results.algorithms["title"].to_dict()
 
-class Detail(NamedTuple):
-    title: str
-    notes: list[str]
-    tables: list[Table]
-    curves: list[Curve]
+    def counts(self, dataset: str) -> list[Table]:
+        """With more than two classes, the first table has the recall of each."""
+        if not (keys := self._finished(dataset)):
+            return []
+        titles = [self._titles[key] for key in keys]
+        classes = self._results.datasets.loc[dataset, "classes"]
+        matrices = np.array([self.confusion(dataset, key) for key in keys])
+        repeated = self._results.run["protocol"]["repeats"] > 1
+        style = ",.1f" if repeated else ",.0f"
+        note = "Test rows in one repeat, on average." if repeated else "Test rows."
+        if len(classes) == 2:
+            header = ["Algorithm", "Found (TP)", "Missed (FN)", "False alarms (FP)", "Cleared (TN)"]
+            rows = _rows(titles, matrices.reshape(-1, 4)[:, ::-1], style)
+            note += f" The positive class is '{classes[1]}'."
+            return [Table("Confusion counts", header, rows, note=note)]
+        recalls = np.einsum("aii->ia", matrices) / matrices.sum(axis=2).T
+        tables = [Table("Recall of each class", ["Class", *titles], _rows(classes, recalls))]
+        note += " Each column is a predicted class."
+        for title, matrix in zip(titles, matrices, strict=True):
+            header, rows = ["True class", *classes], _rows(classes, matrix, style)
+            tables.append(Table(f"Confusion counts of {title}", header, rows, note=note))
+        return tables
 
+    def confusion(self, dataset: str, algorithm: str) -> Array:
+        """Rows by true and predicted class in one repeat, on average."""
+        counts = self._confusions[dataset, algorithm].reshape(self._n_classes[dataset], -1)
+        return np.asarray(counts / self._results.run["protocol"]["repeats"])
 
-def details(results: Results) -> Iterator[Detail]:
-    scores, titles = Scores.main(results, results.run["metric"]), marked_titles(results)
-    curves = results.curves.groupby(["dataset", "algorithm"]).indices
-    points = results.curves[["recall", "precision"]].to_numpy()
-    both = {
-        name: (Scores.of(results, name).means, values)
-        for name, values in pooled(results).items()
-        if name in _POOLED
-    }
-    for key in scores.datasets:
-        finished = scores.means.loc[key].dropna().index
+    def tests(self, dataset: str) -> list[Table]:
+        if len(self._finished(dataset)) < 2:
+            return []
+        pairs = within(self._results, self._scores, dataset)
+        leader = pairs["a"].iloc[0]
+        columns = {
+            "b": ("Algorithm", ""),
+            "difference": ("Behind by", ".3f"),
+            "low": ("95% interval from", ".3f"),
+            "high": ("to", ".3f"),
+            "p": ("p", ".2g"),
+            "p_holm": ("Holm p", ".2g"),
+        }
+        title = f"Against {self._titles[leader]}, the best on {self._metric}"
+        note = (
+            "Corrected resampled t-test. "
+            "Holm's correction covers all pairs, since the best was not named beforehand."
+        )
+        rows = titled_pairs(self._results, pairs[pairs["a"] == leader])
+        return [frame_table(title, rows, columns, note)]
+
+    def means(self, dataset: str) -> list[Table]:
+        if not (keys := self._finished(dataset)):
+            return []
+        values = self._means.loc[dataset].loc[keys]
+        rows = _rows([self._titles[key] for key in keys], values.to_numpy())
+        note = "A pooled metric is that of the counts summed over the folds."
+        return [Table("Means over the folds, and pooled", ["Algorithm", *values], rows, note=note)]
+
+    def curves(self, dataset: str) -> list[Curves]:
+        if not (keys := self._finished(dataset)):
+            return []
         lines = [
             Curve(
-                results.algorithms.loc[algorithm, "title"],
-                " ".join(
-                    f"{300 * r:.0f},{200 * (1 - p):.1f}" for r, p in points[curves[key, algorithm]]
-                ),
-                COLOURS[place % len(COLOURS)],
-                _DASHES[place % len(_DASHES)],
+                self._titles[key],
+                self._points[dataset, key].tolist(),
+                look(self._places[key]) if position < _MOST_CURVES else None,
             )
-            for place, algorithm in enumerate(scores.algorithms)
-            if algorithm in finished
+            for position, key in enumerate(keys)
         ]
-        tables = [_tests(results, scores, key)] if len(finished) > 1 else []
-        if len(finished):
-            tables += [_mean_and_pooled(results, both, key, finished)]
-            tables += _confusion(results, key, finished)
-        yield Detail(titles[key], results.datasets.loc[key, "notes"], tables, lines)
+        caption = "Precision at each twentieth of recall, averaged over the test folds."
+        if len(keys) > _MOST_CURVES:
+            caption += f" The best {_MOST_CURVES} on {self._metric} are named; the rest are grey."
+        return [Curves(lines, caption)]
+
+    def _finished(self, dataset: str) -> list[str]:
+        """Best first."""
+        merits = self._scores.merits.means.loc[dataset].dropna()
+        return list(merits.sort_values(ascending=False, kind="stable").index)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return places(self._results)
+
+    @cached_property
+    def _n_classes(self) -> dict[str, int]:
+        return dict(self._results.datasets["classes"].map(len))
+
+    @cached_property
+    def _confusions(self) -> dict[tuple[str, str], Array]:
+        return _by_cell(self._results.confusion, ["rows"])
+
+    @cached_property
+    def _points(self) -> dict[tuple[str, str], Array]:
+        return _by_cell(self._results.curves, ["recall", "precision"])
+
+    @cached_property
+    def _means(self) -> pd.DataFrame:
+        """A row for each dataset and algorithm."""
+        columns = {}
+        for name, values in pooled(self._results).items():
+            if name in _POOLED:
+                title = self._results.metric_titles[name]
+                columns[capitalized(title)] = Scores.of(self._results, name).means.stack()
+                columns[f"Pooled {title}"] = values.stack()
+        return pd.DataFrame(columns)
 
 
-def class_recalls(results: Results, dataset: str, algorithms: pd.Index) -> Table:
-    classes, matrices = _matrices(results, dataset, algorithms)
-    recalls = np.einsum("aii->ia", matrices) / matrices.sum(axis=2).T
-    rows = [[Cell(name), *map(cell, row)] for name, row in zip(classes, recalls, strict=True)]
-    header = ["Class", *results.algorithms.loc[algorithms, "title"]]
-    return Table("Recall of each class", header, rows)
+def _by_cell(frame: pd.DataFrame, columns: list[str]) -> dict[tuple[str, str], Array]:
+    values = frame[columns].to_numpy()
+    return {key: values[rows] for key, rows in frame.groupby(CELL).indices.items()}
 
 
-def _mean_and_pooled(
-    results: Results, both: dict[str, tuple[pd.DataFrame, ...]], dataset: str, algorithms: pd.Index
-) -> Table:
-    header = ["Algorithm"]
-    for title in (results.metric_titles[name] for name in both):
-        header += [capitalized(title), f"Pooled {title}"]
-    frames = [frame.loc[dataset] for pair in both.values() for frame in pair]
-    rows = [
-        [Cell(results.algorithms.loc[key, "title"]), *(cell(frame[key]) for frame in frames)]
-        for key in algorithms
+def _rows(names: list[str], values: Array, style: str = ".3f") -> list[list[Cell]]:
+    return [
+        [Cell(name), *(cell(number, style) for number in row)]
+        for name, row in zip(names, values.tolist(), strict=True)
     ]
-    note = "A pooled metric is that of the counts summed over the folds."
-    return Table("Means over the folds, and pooled", header, rows, note=note)
-
-
-def _tests(results: Results, scores: Scores, dataset: str) -> Table:
-    pairs = within(results, scores, dataset)
-    leader = pairs["a"].iloc[0]
-    columns = {
-        "b": ("Algorithm", ""),
-        "difference": ("Behind by", ".3f"),
-        "low": ("95% interval from", ".3f"),
-        "high": ("to", ".3f"),
-        "p": ("p", ".2g"),
-        "p_holm": ("Holm p", ".2g"),
-    }
-    name = results.metric_titles[results.run["metric"]]
-    title = f"Against {results.algorithms.loc[leader, 'title']}, the best on {name}"
-    note = (
-        "Corrected resampled t-test. "
-        "Holm's correction covers all pairs, since the best was not named beforehand."
-    )
-    return frame_table(title, titled_pairs(results, pairs[pairs["a"] == leader]), columns, note)
-
-
-def _confusion(results: Results, dataset: str, algorithms: pd.Index) -> list[Table]:
-    classes, matrices = _matrices(results, dataset, algorithms)
-    titles = results.algorithms.loc[algorithms, "title"]
-    style = ",.0f" if results.run["protocol"]["repeats"] == 1 else ",.1f"
-
-    def rows(names: list[str], counts: list[list[float]]) -> list[list[Cell]]:
-        return [
-            [Cell(name), *(cell(n, style) for n in row)]
-            for name, row in zip(names, counts, strict=True)
-        ]
-
-    if len(classes) == 2:
-        header = ["Algorithm", "Found (TP)", "Missed (FN)", "False alarms (FP)", "Cleared (TN)"]
-        counts = matrices.reshape(-1, 4)[:, ::-1].tolist()
-        note = f"Test rows in one repeat. The positive class is {classes[1]}."
-        return [Table("Confusion counts", header, rows(titles, counts), note=note)]
-    confusions = [
-        Table(
-            f"Confusion counts of {title}",
-            ["True, then predicted", *classes],
-            rows(classes, matrix),
-        )
-        for title, matrix in zip(titles, matrices.tolist(), strict=True)
-    ]
-    return [class_recalls(results, dataset, algorithms), *confusions]
-
-
-def _matrices(results: Results, dataset: str, algorithms: pd.Index) -> tuple[list[str], np.ndarray]:
-    """The class names, and each algorithm's confusion matrix for one repeat, on average."""
-    classes = results.datasets.loc[dataset, "classes"]
-    counts = results.confusion[results.confusion["dataset"] == dataset].set_index("algorithm")
-    matrices = counts.loc[algorithms, "rows"].to_numpy().reshape(-1, len(classes), len(classes))
-    return classes, matrices / results.run["protocol"]["repeats"]

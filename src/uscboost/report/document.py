@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from uscboost.bench.results import Results
+from uscboost.report.looks import Look
 
 
 class Cell(NamedTuple):
     text: str
     number: float | None = None  # what it sorts by
     bold: bool = False
+    spread: float | None = None  # the number after ±, which a CSV gives a column of its own
 
 
 @dataclass(frozen=True)
@@ -31,13 +33,45 @@ class Table:
             any(row[i].number is not None for row in self.rows) for i in range(len(self.header))
         ]
 
+    @property
+    def is_prose(self) -> bool:
+        """Does it hold sentences, which need a whole line on a narrow screen?"""
+        return any(len(cell.text) > 50 for row in self.rows for cell in row[1:])
+
 
 class Picture(NamedTuple):
     name: str  # of its .png and .pdf
     caption: str
 
 
-Part = str | Table | Picture
+class Curve(NamedTuple):
+    title: str
+    points: Sequence[tuple[float, float]]  # recall and precision
+    look: Look | None  # None puts it in the background
+
+
+class Curves(NamedTuple):
+    """Precision-recall curves, which only the page shows."""
+
+    lines: Sequence[Curve]
+    caption: str
+
+
+class Explorer(NamedTuple):
+    """A leaderboard that the page works out again for its reader's choices."""
+
+    table: Table
+    data: dict[str, Any]  # for explorer.js
+
+
+class Panel(NamedTuple):
+    """Parts that only the page shows, once its reader opens them."""
+
+    title: str
+    parts: Sequence["Part"]
+
+
+Part = str | Table | Picture | Curves | Explorer | Panel
 
 
 @dataclass(frozen=True)
@@ -59,6 +93,12 @@ def cell(value: Any, style: str = ".3f", bold: bool = False) -> Cell:
     if pd.isna(value):
         return Cell("–")
     return Cell(format(value, style).replace("-", "−"), float(value), bold)
+
+
+def mean_cell(mean: float, spread: float, bold: bool = False) -> Cell:
+    if pd.isna(spread):
+        return cell(mean, bold=bold)
+    return Cell(f"{cell(mean).text} ± {spread:.3f}", float(mean), bold, float(spread))
 
 
 def frame_table(

@@ -4,21 +4,24 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib as mpl
-from matplotlib.figure import Figure
-
+from uscboost.bench.results import Results
+from uscboost.report.looks import COLOURS, look, places
 from uscboost.report.markup import one_line
 
-# Okabe and Ito's colours, which stay apart for colour-blind readers. Shapes do that in grey.
-COLOURS = ["#0072B2", "#E69F00", "#009E73", "#000000", "#CC79A7", "#56B4E9", "#D55E00"]
-_MARKERS = ["o", "s", "^", "D", "v", "P", "X", "<", ">", "*"]
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+__all__ = ["COLOURS", "DPI", "figure", "label", "legend_above", "series_style", "styles"]
+
+DPI = 200
 _LONGEST_LABEL = 36
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name such as $x$ stays text
     "font.size": 8.5,
     "axes.titlesize": 9,
+    "axes.titley": 1.0,  # or every drawing measures the axes again to place it
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
@@ -30,24 +33,43 @@ _STYLE: dict[Any, Any] = {
 
 
 @contextmanager
-def figure(folder: Path, name: str, width: float, height: float) -> Iterator[Figure]:
+def figure(folder: Path, name: str, width: float, height: float) -> Iterator["Figure"]:
     """A figure, in inches, that is saved as PNG and PDF when the block ends."""
+    # Slow to import, and a command that stops at a mistake draws nothing.
+    import matplotlib as mpl
+    from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+    from uscboost.report.fonts import find_glyphs
+
     with mpl.rc_context(mpl.rcParamsDefault | _STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
-        drawn = Figure(figsize=(width, height), layout="constrained")
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # the figure itself says so
+        layout = ConstrainedLayoutEngine()
+        drawn = Figure(figsize=(width, height), dpi=DPI, layout=layout)
         yield drawn
-        drawn.savefig(folder / f"{name}.png", dpi=200 if height < 12 else 110)
-        drawn.set_layout_engine("none")
+        if not find_glyphs(drawn):
+            note = "No installed font has the characters shown as boxes. The tables have the names."
+            drawn.text(0.01, 0.04 / height, note, size="small", style="italic")
+            layout.set(rect=(0, 0.2 / height, 1, 1 - 0.2 / height))
+        layout.execute(drawn)
+        drawn.set_layout_engine(None)  # or each file would be laid out again, and drawn twice
+        drawn.savefig(folder / f"{name}.png")
         drawn.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
 
 
+def styles(results: Results, **changes: Any) -> dict[str, dict[str, Any]]:
+    """For each algorithm, the arguments of `plot` that give it its look."""
+    return {key: series_style(place) | changes for key, place in places(results).items()}
+
+
 def series_style(index: int) -> dict[str, Any]:
-    colour = COLOURS[index % len(COLOURS)]
+    """For a series that is not an algorithm."""
+    chosen = look(index)
     return {
-        "color": colour,
-        "marker": _MARKERS[index % len(_MARKERS)],
+        "color": chosen.colour,
+        "marker": chosen.marker,
         "markersize": 4.5,
-        "markerfacecolor": colour if index % 2 else "white",
+        "markerfacecolor": chosen.fill,
         "linewidth": 1.1,
     }
 
@@ -58,7 +80,7 @@ def label(text: str) -> str:
     return text if len(text) <= _LONGEST_LABEL else f"{text[:half]}…{text[1 - half :]}"
 
 
-def legend_above(drawn: Figure, handles: list[Any], titles: Any) -> None:
+def legend_above(drawn: "Figure", handles: list[Any], titles: Any) -> None:
     labels = [label(title) for title in titles]
     columns = max(1, int(drawn.get_figwidth() / (0.55 + 0.07 * max(map(len, labels)))))
     drawn.legend(handles, labels, loc="outside upper center", ncols=columns)

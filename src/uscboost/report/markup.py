@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from uscboost.report.document import Cell, Picture, Section, Table
+from uscboost.report.document import Cell, Explorer, Picture, Section, Table
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # An underscore inside a word means nothing to Markdown, and names such as vowel_3 are common.
 _MARKDOWN = re.compile(r"[\\`*\[\]|~$#<>&]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\w):(?=//)")
-_LATEX = {
+LATEX_ESCAPES = {
     **{character: "\\" + character for character in "&%$#_{}"},
     **{character: "{" + character + "}" for character in "[]*"},  # they could follow a line's \\
     "\\": r"\textbackslash{}",
@@ -32,9 +32,11 @@ def markdown(*sections: Section) -> str:
         for part in section.parts:
             if isinstance(part, Table):
                 blocks += _markdown_table(part)
+            elif isinstance(part, Explorer):
+                blocks += _markdown_table(part.table)
             elif isinstance(part, Picture):
                 blocks += [f"![{part.name}]({part.name}.png)", escape_markdown(part.caption)]
-            else:
+            elif isinstance(part, str):
                 blocks.append(escape_markdown(part))
     return "\n\n".join(blocks) + "\n"
 
@@ -56,11 +58,9 @@ def latex(tables: Sequence[Table], caption: str) -> str:
             r"\midrule",
             rf"\multicolumn{{{width}}}{{l}}{{\emph{{{escape_latex(table.title)}}}}} \\",
         ]
-        lines += [
-            *map(_latex_row, table.rows),
-            r"\addlinespace[2pt]",
-            *map(_latex_row, table.footer),
-        ]
+        lines += map(_latex_row, table.rows)
+        if table.footer:
+            lines += [r"\addlinespace[2pt]", *map(_latex_row, table.footer)]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table*}", ""])
 
 
@@ -69,7 +69,7 @@ def escape_markdown(text: str) -> str:
 
 
 def escape_latex(text: str) -> str:
-    return one_line(text).translate(str.maketrans(_LATEX))
+    return one_line(text).translate(str.maketrans(LATEX_ESCAPES))
 
 
 def one_line(text: str) -> str:

@@ -1,15 +1,30 @@
 """report.html: one file that needs no network."""
 
 import base64
-from collections.abc import Sequence
+import gzip
+from collections.abc import Callable, Sequence
+from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from uscboost.analysis.scores import originals
 from uscboost.bench.results import Results
-from uscboost.report.details import details
-from uscboost.report.document import Picture, Section, Table
+from uscboost.report.document import Curves, Explorer, Panel, Picture, Section, Table, listing
+from uscboost.report.drawing import DPI
+from uscboost.report.markup import LATEX_ESCAPES
 from uscboost.report.tables import protocol_text
+from uscboost.report.widths import column_blocks
+
+_KINDS = {
+    "table": Table,
+    "picture": Picture,
+    "curves": Curves,
+    "explorer": Explorer,
+    "panel": Panel,
+}
+_MOST_IN_TITLE = 3  # datasets
 
 
 def page(
@@ -23,20 +38,56 @@ def page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.tests |= {
-        "table": lambda part: isinstance(part, Table),
-        "picture": lambda part: isinstance(part, Picture),
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.tests |= {name: _is_a(kind) for name, kind in _KINDS.items()}
+    environment.globals |= {
+        "column_blocks": column_blocks,
+        "packed_plotly": _packed_plotly,
+        "image": lambda name: _image(folder, name),
     }
-    titles = results.datasets["title"]
+    scripts = [_source("page.js")]
+    if any(isinstance(part, Explorer) for section in sections for part in section.parts):
+        scripts += [_source("ranking.js"), _source("explorer.js")]
     return environment.get_template("page.html.jinja").render(
-        subject=titles.iloc[0]
-        if len(titles) == 1
-        else f"the {results.run['experiment']} experiment",
+        subject=_subject(results),
         finding=finding,
         sections=sections,
-        details=list(details(results)),
         run=results.run,
         n_fits=len(results.folds),
         protocol=protocol_text(results),
-        png=lambda name: base64.b64encode((folder / f"{name}.png").read_bytes()).decode(),
+        style=_source("page.css"),
+        scripts=scripts,
+        latex_escapes=LATEX_ESCAPES,
     )
+
+
+def _is_a(kind: type) -> Callable[[Any], bool]:
+    return lambda part: isinstance(part, kind)
+
+
+def _subject(results: Results) -> str:
+    titles = results.datasets.loc[originals(results.datasets), "title"]
+    if len(titles) <= _MOST_IN_TITLE:
+        return listing(titles)
+    return f"the {results.run['experiment']} experiment"
+
+
+def _source(name: str) -> str:
+    return (files("uscboost.report") / name).read_text(encoding="utf-8")
+
+
+def _packed_plotly() -> str:
+    """Compressed to 2 MB from 5, since pages are sent by mail. Only a page with charts has it."""
+    from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]
+
+    return base64.b64encode(gzip.compress(get_plotlyjs().encode(), 4, mtime=0)).decode()
+
+
+def _image(folder: Path, name: str) -> dict[str, Any]:
+    """A user's own section may have saved no PDF."""
+    png, pdf = (folder / f"{name}.png").read_bytes(), folder / f"{name}.pdf"
+    return {
+        "png": base64.b64encode(png).decode(),
+        "pdf": base64.b64encode(pdf.read_bytes()).decode() if pdf.exists() else "",
+        "inches": int.from_bytes(png[16:20]) / DPI,  # where a PNG states its width
+    }

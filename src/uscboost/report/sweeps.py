@@ -3,19 +3,19 @@
 from pathlib import Path
 
 import pandas as pd
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from uscboost.analysis import sweeps
 from uscboost.analysis.scores import Scores, by_family, originals
 from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import Results
 from uscboost.csv_text import write_csv
-from uscboost.report.document import Picture, Section, capitalized, frame_table
-from uscboost.report.drawing import figure, label, legend_above, series_style
-from uscboost.report.tables import marked_titles
+from uscboost.report.document import Part, Picture, Section, capitalized, frame_table, listing
+from uscboost.report.drawing import figure, label, legend_above, styles
+from uscboost.report.tables import is_single, marked_titles
 
 QUALITY = ("f1", "gmean", "average_precision")
 QUALITY_COLUMNS = {metric: (capitalized(METRICS[metric].title), ".3f") for metric in QUALITY}
+_MOST_NAMED = 4  # algorithms in a finding; of more, it names the first and the last
 
 
 def cell_means(results: Results, *columns: str) -> pd.DataFrame:
@@ -31,9 +31,8 @@ def variants_section(results: Results, folder: Path) -> Section | None:
     means = {m: by_family(Scores.of(results, m).means.loc[datasets], results) for m in QUALITY}
     rows = results.algorithms[["title"]].assign(**{m: means[m].mean(skipna=False) for m in QUALITY})
     note = "Means over the datasets. Picking the best row selects on the test folds."
-    return Section(
-        "Variants", [frame_table("", rows, {"title": ("Algorithm", "")} | QUALITY_COLUMNS, note)]
-    )
+    table = frame_table("", rows, {"title": ("Algorithm", "")} | QUALITY_COLUMNS, note)
+    return Section("Variants", [table])
 
 
 def cost_section(results: Results, folder: Path) -> Section | None:
@@ -46,14 +45,14 @@ def cost_section(results: Results, folder: Path) -> Section | None:
     largest = cells.loc[cells["rows"].idxmax(), "dataset"]
     resized = cells[cells["dataset"].map(results.datasets["base"]) == largest].sort_values("rows")
     measures = {"rows_fitted": "Rows fitted, over all rounds", "milliseconds": "Fit time (ms)"}
-    titles = results.algorithms["title"]
+    titles, style = results.algorithms["title"], styles(results)
     with figure(folder, "cost", 7.0, 3.0) as drawn:
         for axes, (column, measure) in zip(drawn.subplots(1, 2), measures.items(), strict=True):
             handles = [
-                axes.plot(
-                    "rows", column, data=resized[resized["algorithm"] == key], **series_style(i)
-                )[0]
-                for i, key in enumerate(titles.index)
+                axes.plot("rows", column, data=resized[resized["algorithm"] == key], **style[key])[
+                    0
+                ]
+                for key in titles.index
             ]
             axes.set(
                 xscale="log",
@@ -64,9 +63,7 @@ def cost_section(results: Results, folder: Path) -> Section | None:
             if resized[column].notna().any():
                 axes.set_yscale("log", base=10 if column == "rows_fitted" else 2)
             for axis in (axes.xaxis, axes.yaxis):
-                axis.set(
-                    major_formatter=StrMethodFormatter("{x:,.6g}"), minor_formatter=NullFormatter()
-                )
+                axis.set(major_formatter="{x:,.6g}", minor_formatter="")
             axes.grid()
         legend_above(drawn, handles, titles)
     named = cells.assign(
@@ -81,9 +78,24 @@ def cost_section(results: Results, folder: Path) -> Section | None:
     )
     if results.timings["cached"].any():
         caption += " Some come from the cache, as measured by an earlier run."
-    return Section(
-        "The cost of training", [Picture("cost", caption), frame_table("", named, columns)]
-    )
+    parts: list[Part] = [Picture("cost", caption), frame_table("", named, columns)]
+    return Section("The cost of training", parts, _cost_finding(named[cells["dataset"] == largest]))
+
+
+def _cost_finding(cells: pd.DataFrame) -> str:
+    """`cells` are those of the largest dataset."""
+    cells = cells.dropna(subset="milliseconds").sort_values("milliseconds")
+    if cells.empty:
+        return ""
+    if len(cells) > _MOST_NAMED:
+        cells = cells.iloc[[0, -1]]
+    costs = [
+        f"{cell.milliseconds:,.1f} ms for {cell.algorithm}"
+        + ("" if pd.isna(cell.rows_fitted) else f" ({cell.rows_fitted:,.0f} rows fitted)")
+        for cell in cells.itertuples()
+    ]
+    dataset, rows = cells[["dataset", "rows"]].iloc[0]
+    return f"On {dataset} ({rows:,} rows), fastest first, one fit takes {listing(costs)}."
 
 
 def noise_means(results: Results) -> pd.DataFrame:
@@ -105,24 +117,41 @@ def noise_section(results: Results, folder: Path) -> Section | None:
         return None
     means, titles = noise_means(results), results.algorithms["title"]
     write_csv(means, folder / "noise.csv", digits=6)
-    shown = originals(results.algorithms)
+    shown, style = originals(results.algorithms), styles(results)
     with figure(folder, "noise", 7.0, 2.9 + 0.05 * len(shown)) as drawn:
         for axes, metric in zip(drawn.subplots(1, len(QUALITY)), QUALITY, strict=True):
             lines = means.pivot(index="noise", columns="algorithm", values=metric)
-            handles = [
-                axes.plot(100 * lines.index, lines[key], **series_style(index))[0]
-                for index, key in enumerate(shown)
-            ]
+            handles = [axes.plot(100 * lines.index, lines[key], **style[key])[0] for key in shown]
             axes.set(ylabel=capitalized(METRICS[metric].title), xticks=100 * lines.index)
             axes.grid()
         drawn.supxlabel("Minority labels swapped in training (%)", size="medium")
         legend_above(drawn, handles, titles[shown])
     caption = (
-        "Means over the datasets, a family counting once. As many majority as minority labels are "
-        "swapped, and test folds keep their true labels."
+        "Means over the datasets, a family counting once. " * (not is_single(results))
+        + "As many majority as minority labels are swapped, and test folds keep their true labels."
     )
     columns = {"noise": ("Noise", ".0%"), "title": ("Algorithm", "")} | QUALITY_COLUMNS
     columns["milliseconds"] = ("Fit (ms)", ",.1f")
     rows = means.join(titles, on="algorithm").assign(milliseconds=1000 * means["fit_seconds"])
     table = frame_table("", rows, columns)
-    return Section("Label noise", [Picture("noise", caption), table])
+    found = _noise_finding(results, means[means["algorithm"].isin(shown)])
+    return Section("Label noise", [Picture("noise", caption), table], found)
+
+
+def _noise_finding(results: Results, means: pd.DataFrame) -> str:
+    metric = results.run["metric"] if results.run["metric"] in QUALITY else "f1"
+    levels = means.pivot(index="algorithm", columns="noise", values=metric)
+    most = levels.columns.max()
+    levels = levels[[0.0, most]].dropna().sort_values(most, ascending=False)
+    if levels.empty:
+        return ""
+    if len(levels) > _MOST_NAMED:
+        levels = levels.iloc[[0, -1]]
+    scores = [
+        f"{noisy:.3f} for {results.algorithms.loc[key, 'title']} (from {clean:.3f})"
+        for key, clean, noisy in levels.itertuples()
+    ]
+    return (
+        f"With {100 * most:g}% of the minority's training labels swapped, mean "
+        f"{results.metric_titles[metric]} is, from the best to the worst, {listing(scores)}."
+    )

@@ -6,7 +6,16 @@ import pandas as pd
 from uscboost.analysis.pooled import pooled, zero_folds
 from uscboost.analysis.scores import Scores, is_best, mean_ranks, originals
 from uscboost.bench.results import CELL, Results
-from uscboost.report.document import Cell, Section, Table, capitalized, cell, frame_table, listing
+from uscboost.report.document import (
+    Cell,
+    Section,
+    Table,
+    capitalized,
+    cell,
+    frame_table,
+    listing,
+    mean_cell,
+)
 
 WHY_POOLED = (
     "In some folds a class had no row predicted rightly. G-mean is then 0, as F1 is for the "
@@ -43,6 +52,16 @@ def protocol_text(results: Results) -> str:
 
 def is_multiclass(results: Results) -> bool:
     return bool((results.datasets["classes"].map(len) > 2).any())
+
+
+def is_single(results: Results) -> bool:
+    """One dataset, so that nothing across datasets applies."""
+    return len(originals(results.datasets)) == 1
+
+
+def has_families(results: Results) -> bool:
+    """Are some datasets cut from one table, so that a mean over families is another number?"""
+    return not results.datasets.loc[originals(results.datasets), "family"].is_unique
 
 
 def table2_frame(results: Results) -> pd.DataFrame:
@@ -143,7 +162,10 @@ def table3_note(results: Results) -> str:
     spread = " ± the standard deviation over repeats" * (results.run["protocol"]["repeats"] > 1)
     sentences = [
         f"Mean{spread}, from {protocol_text(results)}.",
-        "The best before rounding is in bold; ties share a win and a rank.",
+        "The best before rounding is in bold.",
+        "Ties share a win and a rank." * (not is_single(results)),
+        "Each dataset counts here, whereas the leaderboard counts a family once."
+        * has_families(results),
         "With more than two classes, F1 is the classes' mean." * is_multiclass(results),
         marks_note(results),
     ]
@@ -167,25 +189,20 @@ def left_out(results: Results) -> str:
 
 def metric_table(results: Results, metric: str) -> Table:
     scores, titles = Scores.main(results, metric), marked_titles(results)
-    best, n_fits = is_best(scores.merits.means), scores.values[0, 0].size
+    best, n_fits = is_best(scores.merits.means).to_numpy(), scores.values[0, 0].size
     n_failed = pd.isna(scores.values).sum(axis=(2, 3))
+    means, spread = scores.means.to_numpy(), scores.spread.to_numpy()
 
     def shown(i: int, j: int) -> Cell:
         if n_failed[i, j]:
             return Cell(f"incomplete ({n_failed[i, j]} of {n_fits} failed)")
-        mean, spread = scores.means.iat[i, j], scores.spread.iat[i, j]
-        text = cell(mean).text if pd.isna(spread) else f"{cell(mean).text} ± {spread:.3f}"
-        return Cell(text, mean, bool(best.iat[i, j]))
+        return mean_cell(means[i, j], spread[i, j], bool(best[i, j]))
 
     rows = [
-        [Cell(titles[key]), *(shown(i, j) for j in range(len(scores.algorithms)))]
-        for i, key in enumerate(scores.datasets)
+        [Cell(title), *(shown(i, j) for j in range(len(scores.algorithms)))]
+        for i, title in enumerate(titles[scores.datasets])
     ]
-    totals = _totals(scores)
-    footer = [
-        [Cell("Wins"), *(cell(count, ".0f") for count in totals.loc["wins"])],
-        [Cell("Mean rank"), *(cell(rank, ".2f") for rank in totals.loc["mean rank"])],
-    ]
+    footer = [] if is_single(results) else _footer(results, scores)
     header = ["Dataset", *results.algorithms.loc[scores.algorithms, "title"]]
     title = capitalized(results.metric_titles[metric])
     return Table(
@@ -209,6 +226,16 @@ def table3_frame(results: Results) -> pd.DataFrame:
         block = block.join(values.get(metric, zeros * np.nan).stack().rename("pooled"), on=CELL)
         blocks.append(block.join(zeros.stack().rename("zero_folds"), on=CELL))
     return pd.concat(blocks)
+
+
+def _footer(results: Results, scores: Scores) -> list[list[Cell]]:
+    totals = _totals(scores)
+    wins = f"Wins, of {len(scores.complete().datasets)}"
+    rank = "Mean rank over datasets" if has_families(results) else "Mean rank"
+    return [
+        [Cell(wins), *(cell(count, ".0f") for count in totals.loc["wins"])],
+        [Cell(rank), *(cell(mean, ".2f") for mean in totals.loc["mean rank"])],
+    ]
 
 
 def _totals(scores: Scores) -> pd.DataFrame:

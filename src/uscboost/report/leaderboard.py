@@ -1,0 +1,138 @@
+"""The one leaderboard, and the numbers from which the page works it out for other choices."""
+
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from uscboost.analysis.pooled import pooled
+from uscboost.analysis.scores import Scores
+from uscboost.analysis.standing import HEADLINE_METRICS, leaderboard
+from uscboost.bench.metrics import METRICS
+from uscboost.bench.results import Results
+from uscboost.report.document import Cell, Explorer, Table, capitalized, cell, mean_cell
+from uscboost.report.looks import look, places
+from uscboost.report.tables import (
+    WHY_POOLED,
+    has_families,
+    is_single,
+    left_out,
+    marked_titles,
+    protocol_text,
+    table2_frame,
+    zero_cells,
+)
+
+_WORTH_GROUPING = 7  # algorithms
+_BY_FAMILY = "Datasets cut from one table are a family, and count once in means and ranks."
+
+
+class _Column(NamedTuple):
+    title: str
+    digits: int = 3
+    scale: int = 1
+
+
+def leaderboard_table(results: Results) -> Table:
+    """Best first. An algorithm that failed too often to be ranked comes last, without numbers."""
+    metric, board, columns = results.run["metric"], leaderboard(results), _columns(results)
+    scores, titles = Scores.main(results, metric), results.algorithms["title"]
+    board = board.reindex([*board.index, *scores.algorithms.drop(board.index)])
+    shown = [("Algorithm", [Cell(titles[key]) for key in board.index])]
+    if not is_single(results):
+        shown.append((_rank_title(results), [cell(rank, ".2f") for rank in board["mean_rank"]]))
+    for name, (title, digits, scale) in columns.items():
+        if name == metric and is_single(results):
+            cells = list(map(mean_cell, board[name], scores.spread.iloc[0][board.index]))
+        else:
+            cells = [cell(scale * mean, f",.{digits}f") for mean in board[name]]
+        shown.append((title, cells))
+    if groups := _groups(results, scores.algorithms):
+        shown.append(("Group", [Cell(groups[key]) for key in board.index]))
+    header, cells_by_column = zip(*shown, strict=True)
+    note = " ".join(filter(None, [_what_is_shown(results), left_out(results), _remarks(results)]))
+    return Table("", header, list(zip(*cells_by_column, strict=True)), note=note)
+
+
+def explorer(results: Results) -> Explorer:
+    scores, columns = Scores.main(results, results.run["metric"]), _columns(results)
+    counted, place = pooled(results), places(results)
+    measures = {}
+    for name, column in (_metric_columns(results) | columns).items():
+        if name in results.metric_titles or name == "fit_seconds":
+            means = Scores.main(results, name).means
+        else:
+            means = counted[name.removeprefix("pooled_")].loc[scores.datasets, scores.algorithms]
+        values = (column.scale * means).round(10).astype(object).where(means.notna(), None)
+        measures[name] = column._asdict() | {"values": values.to_numpy().tolist()}
+    datasets = table2_frame(results).assign(title=marked_titles(results)[scores.datasets].array)
+    groups, titles = _groups(results, scores.algorithms), results.algorithms["title"]
+    data: dict[str, Any] = {
+        "metric": results.run["metric"],
+        "metrics": results.run["metrics"],
+        "measures": measures,
+        "columns": list(columns),
+        "rankTitle": _rank_title(results),
+        "note": " ".join(filter(None, [_BY_FAMILY * has_families(results), _remarks(results)])),
+        "datasets": datasets[["title", "family", "imbalance_ratio"]].to_dict("records"),
+        "algorithms": [
+            {"title": titles[key], "group": groups.get(key, "")} | look(place[key])._asdict()
+            for key in scores.algorithms
+        ],
+    }
+    return Explorer(leaderboard_table(results), data)
+
+
+def _metric_columns(results: Results) -> dict[str, _Column]:
+    return {name: _Column(capitalized(title)) for name, title in results.metric_titles.items()}
+
+
+def _columns(results: Results) -> dict[str, _Column]:
+    every = _metric_columns(results)
+    names = [results.run["metric"], *HEADLINE_METRICS, *(m for m in every if m not in METRICS)]
+    columns = {name: every[name] for name in names}
+    if len(zero_cells(results)):
+        columns |= {f"pooled_{m}": _Column(f"Pooled {every[m].title}") for m in ("f1", "gmean")}
+    return columns | {"fit_seconds": _Column("Fit (ms)", digits=1, scale=1000)}
+
+
+def _rank_title(results: Results) -> str:
+    return "Mean rank over families" if has_families(results) else "Mean rank"
+
+
+def _groups(results: Results, keys: pd.Index) -> dict[str, str]:
+    """Each algorithm's budget, or nothing where that would tell a reader nothing."""
+    entries = results.algorithms.loc[keys]
+    budgets = list(map(_budget, entries["budget"], entries["numbers"]))
+    overridden = budgets != list(entries["budget"])
+    if not overridden and (len(set(budgets)) < 2 or len(keys) < _WORTH_GROUPING):
+        return {}
+    return {key: capitalized(budget or "other") for key, budget in zip(keys, budgets, strict=True)}
+
+
+def _budget(stated: str, numbers: dict[str, float]) -> str:
+    """A config states the run's size of ensemble, which one algorithm may have overridden."""
+    if "trees of depth" not in stated or "n_estimators" not in numbers:
+        return stated
+    depth = numbers.get("estimator__max_depth", numbers.get("max_depth"))
+    size = f"{numbers['n_estimators']} trees of depth {depth}"
+    if f"({size})" in stated or size == stated:
+        return stated
+    return size if depth else f"{numbers['n_estimators']} trees of any depth"
+
+
+def _what_is_shown(results: Results) -> str:
+    metric = results.run["metrics"][results.run["metric"]]
+    title = metric["title"] + ", where lower is better" * (not metric["higher_is_better"])
+    if is_single(results):
+        repeated = results.run["protocol"]["repeats"] > 1
+        spread = " ± is the standard deviation over the repeats." * repeated
+        return f"Means from {protocol_text(results)}, best first on {title}.{spread}"
+    by_family = f" {_BY_FAMILY}" * has_families(results)
+    return f"Means over the datasets. Ranks are on {title}.{by_family}"
+
+
+def _remarks(results: Results) -> str:
+    remarks = [WHY_POOLED] if len(zero_cells(results)) else []
+    if cached := int(results.timings["cached"].sum()):
+        remarks.append(f"{cached:,} of the times come from the cache, as an earlier run measured.")
+    return " ".join(remarks)
