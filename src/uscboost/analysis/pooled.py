@@ -7,6 +7,7 @@ below what the recalls suggest. Summing the counts first avoids that.
 import numpy as np
 import pandas as pd
 
+from uscboost.analysis.remembered import remembered
 from uscboost.analysis.scores import Scores
 from uscboost.bench.metrics import METRICS, count_metrics
 from uscboost.bench.results import CELL, Results
@@ -14,6 +15,10 @@ from uscboost.bench.results import CELL, Results
 
 def pooled(results: Results) -> dict[str, pd.DataFrame]:
     """For each metric of labels, datasets by algorithms. A cell with a failed fit is NaN."""
+    return remembered(results, "pooled", lambda: _pooled(results))
+
+
+def _pooled(results: Results) -> dict[str, pd.DataFrame]:
     finished = Scores.of(results, "accuracy").means.notna()
     names = [
         name

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from uscboost.analysis.remembered import remembered
 from uscboost.arrays import Array
 from uscboost.bench.results import FIT, Results
 from uscboost.errors import InputError
@@ -25,6 +26,10 @@ class Scores:
 
     @classmethod
     def of(cls, results: Results, column: str) -> "Scores":
+        return remembered(results, f"scores of {column}", lambda: cls._read(results, column))
+
+    @classmethod
+    def _read(cls, results: Results, column: str) -> "Scores":
         frame = results.folds if column in results.folds else results.timings
         protocol = results.run["protocol"]
         axes = [results.datasets.index, results.algorithms.index]
@@ -40,9 +45,12 @@ class Scores:
     @classmethod
     def main(cls, results: Results, column: str) -> "Scores":
         """Without the variants that sweeps add."""
-        return cls.of(results, column).select(
-            originals(results.datasets), originals(results.algorithms)
-        )
+
+        def select() -> "Scores":
+            datasets, algorithms = originals(results.datasets), originals(results.algorithms)
+            return cls.of(results, column).select(datasets, algorithms)
+
+        return remembered(results, f"main scores of {column}", select)
 
     def select(self, datasets: Iterable[str], algorithms: Iterable[str]) -> "Scores":
         rows = [self.datasets.get_loc(key) for key in datasets]
@@ -63,22 +71,20 @@ class Scores:
         The algorithms that fail most are left out, then the datasets on which another failed. As
         many algorithms go as leaves the largest block.
         """
-        finished = self.means.notna()
-        if finished.all(axis=None):
+        finished = self.means.notna().to_numpy()
+        if finished.all():
             return self
-        steadiest = finished.sum().sort_values(ascending=False, kind="stable").index
+        steadiest = np.argsort(-finished.sum(axis=0), kind="stable")
         blocks = [
-            (
-                finished.index[finished[keys].all(axis=1)],
-                self.algorithms[self.algorithms.isin(keys)],
-            )
-            for keys in (steadiest[:count] for count in range(len(steadiest), 0, -1))
+            (finished[:, columns].all(axis=1), np.sort(columns))
+            for columns in (steadiest[:count] for count in range(len(steadiest), 0, -1))
         ]
-        datasets, algorithms = max(blocks, key=lambda block: len(block[0]) * len(block[1]))
-        return self.select(datasets, algorithms if len(datasets) else [])
+        rows, columns = max(blocks, key=lambda block: block[0].sum() * len(block[1]))
+        return self.select(self.datasets[rows], self.algorithms[columns] if rows.any() else [])
 
     def fits(self, dataset: str, algorithm: str) -> Array:
-        return np.asarray(self.select([dataset], [algorithm]).values.ravel())
+        cell = self.datasets.get_loc(dataset), self.algorithms.get_loc(algorithm)
+        return np.asarray(self.values[cell].ravel())
 
     @cached_property
     def by_repeat(self) -> Array:

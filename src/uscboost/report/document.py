@@ -106,7 +106,8 @@ def frame_table(
 ) -> Table:
     """`columns` gives each column's heading and number style."""
     styles = [style for _, style in columns.values()]
-    rows = [list(map(cell, row, styles)) for row in frame[list(columns)].itertuples(index=False)]
+    values = zip(*(frame[name].tolist() for name in columns), strict=True)
+    rows = [list(map(cell, row, styles)) for row in values]
     return Table(title, [heading for heading, _ in columns.values()], rows, note=note)
 
 

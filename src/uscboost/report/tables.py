@@ -73,9 +73,10 @@ def table2_frame(results: Results) -> pd.DataFrame:
         rows.append(
             {
                 "dataset": key,
-                **data[["title", "status", "family"]],
+                **{name: data[name] for name in ("title", "status", "family")},
                 "rows": sum(counts),
-                **data[["features", "nominal"]],
+                "features": data["features"],
+                "nominal": data["nominal"],
                 "classes": len(counts),
                 "minority_class": data["classes"][minority],
                 "minority": counts[minority],
