@@ -69,7 +69,7 @@ def test_report_redraws_the_same_files_without_fitting(finished, monkeypatch):
     shutil.copytree(finished, "copy")
     for name in ("table3.md", "fig1_f1.png", "report.html"):
         Path("copy", name).unlink()
-    monkeypatch.setattr("uscboost.bench.worker.run_batch", None)
+    monkeypatch.setattr("uscboost.cli.execute.run_study", None)
     assert main(["report", "copy"]) == 0
     changed = [
         f.name for f in finished.iterdir() if f.read_bytes() != Path("copy", f.name).read_bytes()

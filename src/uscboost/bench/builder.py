@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
+from math import inf
 from typing import Any
 
 from sklearn.metrics import get_scorer, get_scorer_names
@@ -15,13 +16,14 @@ from uscboost.bench.splits import CrossValidation
 from uscboost.bench.study import Study
 from uscboost.bench.threshold import THRESHOLD_COLUMNS
 from uscboost.bench.variants import variants
+from uscboost.data.bundled import load_cuts
 from uscboost.data.dataset import Dataset
 from uscboost.data.encoder import OUR_FORMS
 from uscboost.data.keel import load_keel
 from uscboost.data.sources import load
 from uscboost.data.spec import DatasetSpec
 from uscboost.errors import InputError, unknown
-from uscboost.rules import COUNT, UNIT
+from uscboost.rules import COUNT, NOT_NEGATIVE, UNIT
 
 # With the values that a caller, or a config that an earlier release stored, may leave out.
 STUDY_KEYS: dict[str, Any] = {
@@ -90,12 +92,24 @@ def suitable_repeats(dataset: Dataset) -> int:
 
 def _load(key: str, entry: dict[str, Any], source: str) -> list[Dataset]:
     if "suite" in entry:
-        require_known(f"key under datasets.{key}:", entry, ["suite", "part", "only"])
-        require_known("suite", [entry["suite"]], ["keel"])
-        only = [str(name) for name in as_list("only", entry.get("only"))]
-        return load_keel(entry.get("part", "all"), only)
+        return _suite(key, entry)
     require_known(f"key under datasets.{key}:", entry, [f.name for f in fields(DatasetSpec)])
     return [load(key, DatasetSpec(**entry), source)]
+
+
+def _suite(key: str, entry: dict[str, Any]) -> list[Dataset]:
+    require_known("suite", [entry["suite"]], ["keel", "cuts"])
+    own = ["part", "only"] if entry["suite"] == "keel" else []
+    require_known(f"key under datasets.{key}:", entry, ["suite", *own, "ratio", "skip"])
+    only, skip = ([str(name) for name in as_list(k, entry.get(k))] for k in ("only", "skip"))
+    ratio = as_list("ratio", entry.get("ratio"), NOT_NEGATIVE) or [0, inf]
+    if len(ratio) != 2:
+        raise InputError(f"datasets.{key}.ratio must be the lowest and the highest, as in [2, 9].")
+    return [
+        data
+        for data in (load_keel(entry.get("part", "all"), only) if own else load_cuts())
+        if ratio[0] <= data.counts[0] / data.counts[1] <= ratio[1] and data.family not in skip
+    ]
 
 
 def _algorithms(config: Mapping[str, Any]) -> Iterator[Algorithm]:

@@ -5,6 +5,7 @@ import warnings
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import joblib
 import numpy as np
@@ -85,7 +86,7 @@ def _load(file: Path, config_dir: Path | None) -> Pipeline:
 def _spec(reader: RawColumns, arguments: Namespace) -> DatasetSpec:
     """How the training file was read, but for the flags that are given."""
     layout, known = reader.layout or {}, reader.categories_
-    settings = {key: layout.get(key) for key in ("delimiter", "encoding", "sheet")}
+    settings: dict[str, Any] = {key: layout.get(key) for key in ("delimiter", "encoding", "sheet")}
     settings["decimal"] = reader.notation.decimal
     settings = {key: getattr(arguments, key) or value for key, value in settings.items()}
     texts = [name for name in known if known[name] is not None or name in reader.texts_]

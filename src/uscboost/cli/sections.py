@@ -17,14 +17,17 @@ from uscboost.report.document import SectionMaker
 # Any other section is named as module.function.
 SECTIONS = {
     "field": "uscboost.report.field.field_section",
+    "origins": "uscboost.paper.origins_report.origins_section",
     "readings": "uscboost.paper.readings_report.readings_section",
     "robust": "uscboost.paper.robust.robust_section",
     "sampling": "uscboost.paper.sampling.sampling_section",
+    "stand_ins": "uscboost.paper.stand_ins.stand_ins_section",
 }
 # These follow from a key of the config, and are left out of a run that does not use it.
 _IN_EVERY_RUN = {
     "cost": "uscboost.report.sweeps.cost_section",
     "noise": "uscboost.report.sweeps.noise_section",
+    "thresholds": "uscboost.report.thresholds.thresholds_section",
     "claims": "uscboost.paper.verdicts.claims_section",
     "paper_protocol": "uscboost.paper.protocol.protocol_section",
     "published": "uscboost.paper.published.published_section",

@@ -13,13 +13,20 @@ from uscboost.arrays import Array
 from uscboost.bench.results import Results
 from uscboost.paper.datasets import TEN, papers_part
 from uscboost.paper.sampling import remedies
-from uscboost.paper.statements import BASELINES, CLAIMS, WINS_CLAIMED, wins
+from uscboost.paper.statements import (
+    BASELINES,
+    CLAIMS,
+    CLEAR,
+    F1_GAPS,
+    FAR,
+    FEWEST_REPEATS,
+    WINS_CLAIMED,
+    resampled,
+    wins,
+)
 
 HOLDS, FAILS, UNDECIDED = "holds", "does not hold", "undecided"
 
-# The paper's words as differences in F1. These limits are ours.
-_FAR, _CLEAR = 0.10, 0.05
-_FEWEST_REPEATS = 3
 _RESAMPLED = "The interval comes from resampling each dataset's repeats 2,000 times."
 _CORRECTED = "by the corrected resampled t-test"
 
@@ -61,7 +68,7 @@ def _most_wins(metric: str, results: Results) -> tuple[str, str, str]:
     def count(means: Array) -> Array:
         return wins(means[:, :1], means[:, 1:])[0]  # type: ignore[no-any-return]
 
-    total, singles = _resampled(runs, count), count(runs)
+    total, singles = resampled(runs, count), count(runs)
     evidence = (
         f"Highest on {_count(total)}. Single runs gave {singles.min()} to {singles.max()}, and "
         f"{(singles >= claimed).sum()} of {len(singles)} reached {claimed}."
@@ -72,8 +79,8 @@ def _most_wins(metric: str, results: Results) -> tuple[str, str, str]:
 def _accuracy(results: Results) -> tuple[str, str]:
     runs = _scores(results, "accuracy", TEN, ["uscboost", "adaboost"]).by_repeat
     gaps = runs[:, 0] - runs[:, 1]
-    no_better = _resampled(gaps, lambda means: (means.round(DIGITS) <= 0).sum(axis=0))
-    lower = _resampled(gaps, lambda means: (means.round(DIGITS) < 0).sum(axis=0))
+    no_better = resampled(gaps, lambda means: (means.round(DIGITS) <= 0).sum(axis=0))
+    lower = resampled(gaps, lambda means: (means.round(DIGITS) < 0).sum(axis=0))
     verdict = _all_of(_verdict([no_better], 5.5, np.inf), _verdict([lower], 0.5, np.inf))
     return verdict, f"No better on {_count(no_better)}, and lower on {_count(lower)}."
 
@@ -99,7 +106,7 @@ def _fixed(results: Results) -> tuple[str, str]:
     scores = _scores(results, "f1", ["letter_2"], ["adaboost", *settings])
     level = LEVEL / len(settings)
     gaps = {key: _gap(results, scores, "letter_2", key, "adaboost", level) for key in settings}
-    verdicts = {key: _verdict([gap], -_CLEAR, np.inf) for key, gap in gaps.items()}
+    verdicts = {key: _verdict([gap], -CLEAR, np.inf) for key, gap in gaps.items()}
     verdict = next(v for v in (HOLDS, UNDECIDED, FAILS) if v in verdicts.values())
     best = max(gaps, key=lambda key: gaps[key].value)
     return verdict, (
@@ -160,20 +167,20 @@ _RULES: dict[str, tuple[Callable[[Results], tuple[str, ...]], str]] = {
         f"one. {_RESAMPLED}",
     ),
     "C4": (
-        partial(_f1_gap, ["vowel_3", "anneal_1_2"], "adaboost", -_FAR, 0.0),
-        f"On both, its F1 less AdaBoost's lies between −{_FAR:.2f} and 0, {_CORRECTED}.",
+        partial(_f1_gap, *F1_GAPS["C4"]),
+        f"On both, its F1 less AdaBoost's lies between −{FAR:.2f} and 0, {_CORRECTED}.",
     ),
     "C5": (
-        partial(_f1_gap, ["letter_2"], "adaboost", -np.inf, -_FAR),
-        f"Its F1 less AdaBoost's is below −{_FAR:.2f}, {_CORRECTED}.",
+        partial(_f1_gap, *F1_GAPS["C5"]),
+        f"Its F1 less AdaBoost's is below −{FAR:.2f}, {_CORRECTED}.",
     ),
     "C6": (
-        partial(_f1_gap, ["letter_2"], "rusboost", _CLEAR, np.inf),
-        f"Its F1 less RUSBoost's is above {_CLEAR:.2f}, {_CORRECTED}.",
+        partial(_f1_gap, *F1_GAPS["C6"]),
+        f"Its F1 less RUSBoost's is above {CLEAR:.2f}, {_CORRECTED}.",
     ),
     "C7": (
         _fixed,
-        f"For some such setting, its F1 on Letter_2 less AdaBoost's is above −{_CLEAR:.2f}, "
+        f"For some such setting, its F1 on Letter_2 less AdaBoost's is above −{CLEAR:.2f}, "
         f"{_CORRECTED}, with intervals widened for the number of settings (Bonferroni).",
     ),
     "C8": (
@@ -209,17 +216,6 @@ def _gap(
     return corrected_t(differences, results.datasets.loc[dataset, "test_to_train"], level)
 
 
-def _resampled(runs: Array, count: Callable[[Array], Array]) -> Estimate:
-    """A count over datasets (axis 0) from means over repeats (last axis), with its interval."""
-    value, repeats = float(count(runs.mean(axis=-1))), runs.shape[-1]
-    if repeats < _FEWEST_REPEATS:
-        return Estimate(value, -np.inf, np.inf)
-    draws = np.random.default_rng(0).integers(repeats, size=(len(runs), 2000, repeats))
-    means = np.array([run[..., draw].mean(axis=-1) for run, draw in zip(runs, draws, strict=True)])
-    low, high = np.quantile(count(means), [LEVEL / 2, 1 - LEVEL / 2], method="inverted_cdf")
-    return Estimate(value, min(low, value), max(high, value))
-
-
 def _verdict(estimates: Iterable[Estimate], low: float, high: float) -> str:
     """Each interval must lie inside the claimed range. One wholly outside it refutes the claim."""
 
@@ -237,7 +233,7 @@ def _all_of(*verdicts: str) -> str:
 
 def _count(count: Estimate) -> str:
     if np.isinf(count.low):
-        return f"{count.value:.0f} of 10 (an interval needs {_FEWEST_REPEATS} repeats)"
+        return f"{count.value:.0f} of 10 (an interval needs {FEWEST_REPEATS} repeats)"
     return f"{count.value:.0f} of 10 (95% interval {count.low:.0f} to {count.high:.0f})"
 
 

@@ -13,7 +13,7 @@ from uscboost.analysis.sweeps import settings_of
 from uscboost.arrays import Array
 from uscboost.bench.results import Results
 from uscboost.paper.datasets import ALTERNATIVES, NAMED, STAND_INS, TEN, keys_in, papers_part
-from uscboost.paper.statements import BASELINES, WINS_CLAIMED, wins
+from uscboost.paper.statements import BASELINES, wins, wins_needed
 
 CHOICES = ("selection", "normalize", "majority_cost", "error_on", "step")
 CLAIM_OF = {"f1": "c1", "gmean": "c2"}
@@ -28,8 +28,7 @@ class Setting:
     baselines: Sequence[str]
 
     def needed(self, metric: str) -> int:
-        """The paper's share of wins, rounded up."""
-        return -(-WINS_CLAIMED[metric] * len(self.datasets) // 10)
+        return wins_needed(metric, len(self.datasets))
 
     def swapping(self, title: str, old: str, new: str) -> "Setting":
         datasets, baselines = (

@@ -18,7 +18,7 @@ _WHAT_IS_A_READING = (
     "USCBoost. We chose that after a pilot on these datasets, which favours the paper."
 )
 # What each open point is about, and what its values mean.
-_CHOICES = {
+OPEN_POINTS = {
     "selection": "which majority rows a tree gets",
     "normalize": "how the chosen majority rows' weights are scaled",
     "majority_cost": "the cost of a majority row",
@@ -37,7 +37,14 @@ _VALUES = {
     "sample": "the rows that it was fitted on",
     "error": "from its error, as in AdaBoost",
     "fan": "with the costs, as in Fan's AdaCost",
+    "SAMME": "hard votes",
+    "SAMME.R": "votes are log odds",
+    "soft": "votes are probabilities",
 }
+
+
+def explained(value: str) -> str:
+    return f"{value}: {_VALUES[value]}" if value in _VALUES else value
 
 
 def readings_finding(readings: Readings) -> str:
@@ -50,7 +57,8 @@ def readings_finding(readings: Readings) -> str:
     ]
     opening = (
         "Our copy of the paper leaves points of USCBoost open, so we ran "
-        f"{len(readings.choices)} readings, each a different way to settle them."
+        f"{len(readings.choices)} readings, each a different way to settle them, against our own "
+        "baselines."
     )
     return " ".join([opening, *counts, *_weightiest(readings)])
 
@@ -80,15 +88,15 @@ def _weightiest(readings: Readings) -> Iterator[str]:
             continue
         choice = effects.loc[shares.idxmax(), "choice"]
         yield (
-            f"For {METRICS[metric].title}, what matters most is {_CHOICES[choice]} ({choice}), "
+            f"For {METRICS[metric].title}, what matters most is {OPEN_POINTS[choice]} ({choice}), "
             f"with {shares.max():.0%} of the variance among readings."
         )
 
 
 def _effects(readings: Readings) -> Table:
     rows = readings.effects()
-    rows["choice"] = [f"{choice}: {_CHOICES[choice]}" for choice in rows["choice"]]
-    rows["value"] = [f"{v}: {_VALUES[v]}" if v in _VALUES else v for v in rows["value"]]
+    rows["choice"] = [f"{choice}: {OPEN_POINTS[choice]}" for choice in rows["choice"]]
+    rows["value"] = rows["value"].map(explained)
     columns = {"choice": ("Open point", ""), "value": ("Answer", "")}
     for metric in CLAIM_OF:
         title = METRICS[metric].title

@@ -80,7 +80,7 @@ def label(text: str) -> str:
     return text if len(text) <= _LONGEST_LABEL else f"{text[:half]}…{text[1 - half :]}"
 
 
-def legend_above(drawn: "Figure", handles: list[Any], titles: Any) -> None:
+def legend_above(drawn: "Figure", handles: list[Any], titles: Any, columns: int = 0) -> None:
     labels = [label(title) for title in titles]
-    columns = max(1, int(drawn.get_figwidth() / (0.55 + 0.07 * max(map(len, labels)))))
+    columns = columns or max(1, int(drawn.get_figwidth() / (0.55 + 0.07 * max(map(len, labels)))))
     drawn.legend(handles, labels, loc="outside upper center", ncols=columns)

@@ -78,7 +78,7 @@ def _source(name: str) -> str:
 
 def _packed_plotly() -> str:
     """Compressed to 2 MB from 5, since pages are sent by mail. Only a page with charts has it."""
-    from plotly.offline import get_plotlyjs  # type: ignore[import-untyped]
+    from plotly.offline import get_plotlyjs
 
     return base64.b64encode(gzip.compress(get_plotlyjs().encode(), 4, mtime=0)).decode()
 

@@ -44,10 +44,12 @@ def marks_note(results: Results) -> str:
 def protocol_text(results: Results) -> str:
     protocol = results.run["protocol"]
     runs = "one run" if protocol["repeats"] == 1 else f"{protocol['repeats']} repeats"
-    grouped = ", each group in one fold" if results.datasets["grouped"].any() else ""
+    rules = ", each group in one fold" if results.datasets["grouped"].any() else ""
+    if protocol.get("threshold") == "tuned":
+        rules += f", with thresholds tuned for {results.metric_titles[results.run['metric']]}"
     if "splitter" in protocol:
-        return f"{runs} of {protocol['folds']} splits by {protocol['splitter']}{grouped}"
-    return f"{runs} of stratified {protocol['folds']}-fold cross-validation{grouped}"
+        return f"{runs} of {protocol['folds']} splits by {protocol['splitter']}{rules}"
+    return f"{runs} of stratified {protocol['folds']}-fold cross-validation{rules}"
 
 
 def is_multiclass(results: Results) -> bool:
