@@ -22,12 +22,11 @@ reproduce: $(READY) ## Run the paper's experiment into results/paper (with ARGS=
 	$(BIN)/uscboost run $(if $(ARGS),$(ARGS),out=results/paper)
 
 reproduce-all: reproduce ## Regenerate every committed result (about 35 minutes on two cores)
-	for experiment in readings sampling cost noise robust; do \
+	for experiment in origins stand_ins thresholds readings sampling cost noise robust field; do \
 		$(BIN)/uscboost run experiment=$$experiment out=results/$$experiment || exit; \
 	done
 	$(BIN)/python scripts/gather_claims.py
-	@# Status 1 is expected: two of the libraries' methods raise on some of the sets.
-	$(BIN)/uscboost run experiment=field out=results/field || test $$? -eq 1
+	$(BIN)/uscboost report results/paper
 
 verify: $(READY) ## Fit the paper's experiment again, uncached, and compare with results/paper
 	$(BIN)/uscboost verify results/paper

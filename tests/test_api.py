@@ -163,3 +163,11 @@ def test_labels_in_an_estimators_arguments_mean_the_callers_labels():
 
     assert recall(uscboost.USCBoostClassifier(pos_label=0)) == recall("uscboost")
     assert min(recall(DecisionTreeClassifier(max_depth=1, class_weight={0: 1e6, 1: 1}))) > 0.6
+
+
+def test_a_polars_frame_keeps_its_column_names():
+    import polars
+
+    frame = polars.DataFrame({"age": X[:, 0], "town": np.where(X[:, 1] > 0, "Ely", "Rye")})
+    result = compare(frame, polars.Series(Y), ["cart"], repeats=1)
+    assert "1 numeric (age) and 1 nominal (town)" in result.notes[0]

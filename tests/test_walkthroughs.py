@@ -31,7 +31,8 @@ def follow(tmp_path, monkeypatch, capsys):
             elif language == "sh":
                 program, *arguments = shlex.split(text)
                 assert program == "uscboost"
-                assert main([*arguments, "n_jobs=1", "cache=null"]) == 0
+                quick = ["n_jobs=1", "cache=null"] * (arguments[0] != "predict")
+                assert main([*arguments, *quick]) == 0
             elif text.startswith('"'):  # an entry of a table in the source
                 names["entry"] = eval(f"{{{text}}}", vars(metrics))
             elif language == "python":
@@ -46,6 +47,8 @@ def follow(tmp_path, monkeypatch, capsys):
 def test_your_data(follow):
     names = follow("your-data.md")
     assert set(names["model"].predict(names["rows"])) == {"good", "bad"}
+    predicted = pd.read_csv("scored.csv")["prediction"]
+    assert predicted.tolist() == names["model"].predict(names["rows"]).tolist()
     by_command = pd.read_csv("credit/leaderboard.csv", index_col="algorithm")["f1"]
     by_call = names["result"].leaderboard["f1"]
     assert by_call["uscboost"] == pytest.approx(by_command["uscboost"], abs=1e-6)

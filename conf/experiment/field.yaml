@@ -10,3 +10,4 @@ defaults:
 
 experiment: field
 sections: [field]
+may_fail: [imblearn_rusboost, hgb_threshold]  # the libraries raise on some of the sets

@@ -21,7 +21,7 @@ from uscboost.data.header import RawTable, column_names
 from uscboost.data.limits import check_shape
 from uscboost.data.prepare import prepare, summarised
 from uscboost.data.spec import OWN_KEY, DatasetSpec
-from uscboost.errors import InputError
+from uscboost.errors import InputError, cut_short
 
 _PAPERS = ("adaboost", "adacost", "rusboost", "uscboost")
 _IN_PYTHON = (
@@ -146,7 +146,7 @@ def compare(
     study = build_study(config, [summarised(dataset)])
     results = run_study(study, backend)
     if len(failed := results.failures):
-        first = f"{failed['algorithm'].iloc[0]}: {failed['message'].iloc[0]}"
+        first = f"{failed['algorithm'].iloc[0]}: {cut_short(failed['message'].iloc[0])}"
         warnings.warn(f"{len(failed)} fits failed; see .messages. {first}", stacklevel=2)
     state = standing(results, study.metric)
     return Comparison(

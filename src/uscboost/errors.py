@@ -19,3 +19,8 @@ def unknown(kind: str, name: object, choices: Iterable[object]) -> InputError:
     hint = f" Did you mean '{near[0]}'?" if near else ""
     listed = ", ".join(valid[:60]) + (f" and {len(valid) - 60} more" if len(valid) > 60 else "")
     return InputError(f"Unknown {kind} '{name}'.{hint} Choose from: {listed}.")
+
+
+def cut_short(text: str, most: int = 300) -> str:
+    """Another library's message may hold a whole array."""
+    return text if len(text) <= most else f"{text[:most]}… ({len(text) - most:,} more characters)"

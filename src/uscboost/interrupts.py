@@ -2,14 +2,17 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from _thread import interrupt_main
+from collections.abc import Iterator
 from contextlib import contextmanager
+
+_PATIENCE = 2.0  # seconds, after which a press that has ended nothing is repeated
 
 
 @contextmanager
-def interruptible(on_press: Callable[[], None] = lambda: None) -> Iterator[None]:
+def interruptible() -> Iterator[None]:
     """If Ctrl-C is pressed inside, the block ends in KeyboardInterrupt, however it would have."""
-    earlier, pressed = signal.getsignal(signal.SIGINT), []
+    earlier, pressed, reminders = signal.getsignal(signal.SIGINT), [], []
     if not callable(earlier) or threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -19,7 +22,8 @@ def interruptible(on_press: Callable[[], None] = lambda: None) -> Iterator[None]
             earlier(*arguments)  # type: ignore[arg-type]
         except KeyboardInterrupt as interrupt:  # a caller's own handler may choose not to raise it
             pressed.append(interrupt)
-            on_press()
+            reminders.append(threading.Timer(_PATIENCE, interrupt_main))
+            reminders[-1].start()
             raise
 
     signal.signal(signal.SIGINT, handle)
@@ -27,5 +31,7 @@ def interruptible(on_press: Callable[[], None] = lambda: None) -> Iterator[None]
         yield
     finally:
         signal.signal(signal.SIGINT, earlier)
+        for reminder in reminders:
+            reminder.cancel()
         if pressed:
             raise pressed[0]

@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
+from helpers import write_method
 from uscboost.api import compare
 from uscboost.cli.main import main
 
@@ -84,10 +85,11 @@ def test_the_saved_model_takes_other_columns_spellings_and_categories(run):
             "hours": [4.5, -0.5, 0.1],
         }
     )
-    assert run.model.predict(rows).tolist() == [">50K", "<=50K", "<=50K"]
-    assert run.model[0].transform(rows).loc[0].tolist() == [4.5, "clerk", "007", "True"]
+    with pytest.warns(UserWarning, match="did not see in 1 of 3 rows"):
+        assert run.model.predict(rows).tolist() == [">50K", "<=50K", "<=50K"]
+    assert run.model[0].transform(rows[:1]).loc[0].tolist() == [4.5, "clerk", "007", "True"]
     with pytest.raises(ValueError, match="Unknown column 'hours'"):
-        run.model.predict(rows.drop(columns="hours"))
+        run.model.predict(rows[:1].drop(columns="hours"))
 
 
 def test_four_classes_are_all_evaluated_and_predicted(tmp_path, monkeypatch, capsys):
@@ -165,3 +167,31 @@ def test_a_config_and_a_call_agree_on_labels_columns_and_names(tmp_path, monkeyp
     pd.testing.assert_frame_equal(called.folds, pd.read_csv("out/folds.csv"), check_dtype=False)
     pd.testing.assert_frame_equal(called.scores, pd.read_parquet("out/scores.parquet"))
     assert joblib.load("m").predict(X).tolist() == picky.fit(X, y).predict(X).tolist()
+
+
+def test_three_question_marks_can_stand_for_a_gap(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rows = TABLE[["hours", "owner"]].astype(str)
+    rows.loc[:2, "hours"] = "???"
+    rows.to_csv("t.csv", index=False)
+    arguments = "t.csv --target owner --missing ??? --out o algorithms=[cart] cv=single"
+    assert main(["compare", *arguments.split(), *QUICK]) == 0
+    assert "Missing values: 3." in capsys.readouterr().out
+    assert main(["verify", "o", "n_jobs=1"]) == 0
+
+
+def test_a_long_error_is_cut_short_in_the_terminal_and_whole_in_the_results(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    code = (
+        "import sklearn.dummy\nclass Loud(sklearn.dummy.DummyClassifier):\n"
+        "    def fit(self, X, y):\n        raise ValueError('no ' * 70_000)"
+    )
+    write_method(tmp_path, "loud", code, "Loud")
+    TABLE.to_csv("t.csv", index=False)
+    arguments = "compare t.csv --target owner --out o -cd . algorithms=[cart,loud] cv=single"
+    assert main([*arguments.split(), *QUICK]) == 1
+    assert len(capsys.readouterr().out) < 5000
+    assert len(pd.read_csv("o/messages.csv")["message"][0]) > 200_000
+    assert main([*arguments.split(), *QUICK, "may_fail=[loud]"]) == 0

@@ -20,7 +20,7 @@ DESCRIPTION = """<oml:data_set_description xmlns:oml="http://openml.org/openml">
 <oml:id>{id}</oml:id><oml:name>served</oml:name><oml:version>1</oml:version>
 <oml:description>A table</oml:description><oml:format>ARFF</oml:format>
 <oml:url>{root}/file/{id}</oml:url><oml:md5_checksum>{md5}</oml:md5_checksum>
-<oml:default_target_attribute>Class</oml:default_target_attribute>{extra}
+<oml:default_target_attribute>{target}</oml:default_target_attribute>{extra}
 </oml:data_set_description>"""
 
 
@@ -29,7 +29,8 @@ class Handler(BaseHTTPRequestHandler):
         server, is_file = self.server, self.path.startswith("/file/")
         if server.fault == "down":
             return
-        if server.fault == "stalled" or (is_file and server.fault == "stalled download"):
+        stalled = "stalled download" if is_file else "stalled"
+        if server.fault in ("stalled", stalled) or not self.path.startswith(("/file/", "/api/")):
             server.released.wait()
             return
         body = server.table
@@ -55,7 +56,7 @@ def server(tmp_path, monkeypatch):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.root, server.extra = f"http://127.0.0.1:{server.server_port}", ""
-        server.fault, server.released = "", threading.Event()
+        server.fault, server.released, server.target = "", threading.Event(), "Class"
         server.table = as_arff(read_bundled("haberman"))
         monkeypatch.setattr(openml.config, "server", f"{server.root}/api/v1/xml")
         monkeypatch.setattr(openml.config, "_root_cache_directory", tmp_path)
@@ -138,6 +139,31 @@ def test_compare_takes_the_name_target_and_advice_from_openml(server, capsys):
     assert said.out.startswith("served\n306 rows. Features: 2 numeric (age, positive_nodes)")
     assert "The positive class is 'died' (81)" in said.out
     assert "Dropped as OpenML advises: year." in said.out
+
+
+def test_of_several_targets_one_is_asked_for_and_the_rest_are_dropped(server):
+    server.target = "Class,positive_nodes"
+    with pytest.raises(InputError, match=r"--target\. Choose from: Class, positive_nodes\."):
+        load("data", DatasetSpec(openml=1))
+    assert list(load("data", DatasetSpec(openml=1, target="Class")).features) == ["age", "year"]
+
+
+def test_a_deactivated_dataset_has_a_note(server):
+    server.extra = "<oml:status>deactivated</oml:status>"
+    assert "lists this dataset as deactivated" in str(load("data", DatasetSpec(openml=1)).notes)
+
+
+def test_a_cached_file_that_was_cut_at_a_line_end_is_refused(server, tmp_path):
+    load("data", DatasetSpec(openml=1))
+    (file,) = tmp_path.rglob("*.arff")
+    file.write_text("".join(file.read_text().splitlines(keepends=True)[:100]))
+    with pytest.raises(InputError, match="checksum"):
+        load("data", DatasetSpec(openml=1))
+
+
+def test_the_arff_is_fetched_if_the_parquet_host_stalls(server):
+    server.extra = f"<oml:parquet_url>{server.root}/bucket/dataset_1.pq</oml:parquet_url>"
+    assert load("data", DatasetSpec(openml=1, timeout=1)).counts.tolist() == [225, 81]
 
 
 def test_an_unknown_source_is_refused():

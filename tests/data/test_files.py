@@ -1,5 +1,9 @@
+import bz2
 import gzip
+import io
+import tracemalloc
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -47,6 +51,13 @@ def with_amounts(template, point, thousands):
     return TABLE.assign(amount=amounts)
 
 
+def zipped(**files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(content, name="table.csv", **keys):
@@ -88,6 +99,22 @@ SAVED_AS = {
     "thousands_points.csv": with_amounts("{:,.2f}", ",", ".").to_csv(index=False, sep=";"),
     "weka.arff": ARFF,
     "keel.dat": KEEL,
+    "quoted_outputs.dat": KEEL.replace(" outcome", " 'outcome'"),
+    "trailing_comma.arff": ARFF.replace("sick\n", "sick,\n").replace("healthy\n", "healthy,\n"),
+    "tabs.arff": ARFF.replace(ROWS, ROWS.replace(",", "\t")).replace("BUTE ", "BUTE\t"),
+    "comments.arff": ARFF.replace("sick\n", "sick % seen twice\n").replace("GER", "GER % years"),
+    "plain_table.dat": CLEAN,
+    "spaces.txt": TABLE.to_csv(index=False, sep=" ", na_rep="NA", quoting=2).replace('"NA"', "NA"),
+    "packed.csv.bz2": bz2.compress(CLEAN.encode()),
+    "packed.csv.zip": zipped(**{"t.csv": CLEAN, "__MACOSX/._t.csv": "junk"}),
+    "row_names.tsv": TABLE.rename("r{}".format).to_csv(sep="\t", index_label=False),
+    "joined.csv": CLEAN.replace("healthy\n", f"healthy\n{HEADER}\n", 2),
+    "dollars.csv": with_amounts("${:,.2f}", ".", ",").to_csv(index=False),
+    "francs.csv": with_amounts("CHF {:,.2f}", ".", "'").to_csv(index=False),
+    "euros.csv": with_amounts("{:,.2f} €", ",", ".").to_csv(index=False, sep=";"),
+    "percent.csv": with_amounts("{:.2f}%", ".", "").to_csv(index=False),
+    "long_unit.csv": with_amounts("{:.2f} kilograms", ".", "").to_csv(index=False),
+    "old.xls": (Path(__file__).parent.parent / "fixtures/old_excel.xls").read_bytes(),
 }
 
 
@@ -118,9 +145,69 @@ def test_of_two_sheets_with_the_target_one_must_be_chosen(read, tmp_path):
     assert_is_the_table(read(None, "book.xlsx", sheet=2024))
 
 
-@pytest.mark.parametrize("name", ["weka.arff", "keel.dat"])
+@pytest.mark.parametrize("name", ["weka.arff", "keel.dat", "quoted_outputs.dat"])
 def test_arff_and_keel_name_their_own_target(read, name):
     assert_is_the_table(read(SAVED_AS[name], name, target=""))
+
+
+def test_the_target_is_named_with_a_hint_if_another_column_is_called_class(read):
+    notes = read(ARFF.replace("city", "Class"), "t.arff", target="").notes
+    assert "The target is 'outcome'. If 'Class' holds the classes, add --target Class." in notes
+
+
+def test_an_attribute_may_have_an_escaped_quote_in_its_name(read):
+    assert "driver's age" in read(ARFF.replace("age", r"'driver\'s age'"), "t.arff").features
+
+
+@pytest.mark.parametrize("word", ["NA", "null"])
+def test_a_declared_category_is_never_a_gap(read, word):
+    renamed = TABLE.replace({"sick": word, "Köln": word})
+    parquet = renamed.astype({"city": "category", "outcome": "category"}).to_parquet()
+    arff = ARFF.replace("sick", word).replace("Köln", word)
+    for dataset in (read(parquet, "t.parquet"), read(arff, "t.arff")):
+        assert (dataset.classes, dataset.counts.tolist()) == (("healthy", word), [24, 6])
+        assert (dataset.features["city"] == word).sum() == 10
+
+
+def test_na_in_a_csv_is_a_gap_aloud_and_a_category_on_request(read):
+    text = TABLE.assign(outcome=["EU", "NA", "APAC"] * 10).replace("Köln", "NA").to_csv(index=False)
+    assert "10. Cells read 'NA': if that is a class, add --keep-na" in str(read(text).notes)
+    kept = read(text, keep_na=True)
+    assert kept.classes == ("APAC", "EU", "NA")
+    assert (kept.features["city"] == "NA").sum() == 10
+    assert kept.features["amount"].count() == 29
+
+
+def test_a_file_without_a_header_is_refused_until_that_is_said(read):
+    with pytest.raises(InputError, match="--no-header"):
+        read(BODY, target="sick")
+    dataset = read(BODY, target=4, no_header=True)
+    assert list(dataset.features) == ["1", "2", "3"]
+    assert dataset.counts.tolist() == [24, 6]
+
+
+def test_a_long_cell_is_read(read):
+    assert read(CLEAN.replace("Köln", "x" * 150_000, 1)).counts.tolist() == [24, 6]
+
+
+def test_an_unquoted_yes_in_yaml_names_the_class_yes(read):
+    text = CLEAN.replace("healthy", "Yes").replace("sick", "No")
+    assert read(text, positive=[True]).classes == ("No", "Yes")
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "name"), [(1000, "0," * 999 + "0\n", "t.csv.gz"), (3000, "0,1\n", "t.csv")]
+)
+def test_too_many_cells_are_refused_before_they_are_held(read, monkeypatch, header, row, name):
+    monkeypatch.setitem(LIMITS, "cells", 10**7)
+    text = ("outcome" + "".join(f",c{i}" for i in range(1, header)) + "\n" + row * 20_000).encode()
+    content = gzip.compress(text, 1) if name.endswith("gz") else text
+    tracemalloc.start()
+    with pytest.raises(InputError, match="more than 10,000,000 cells"):
+        read(content, name)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30e6  # the table would take 160 MB at the least
 
 
 @pytest.mark.parametrize(
@@ -172,6 +259,11 @@ def test_a_guessed_legacy_encoding_is_said_and_can_be_overruled(read):
         (CLEAN, "t.xlsx", {}, "damaged"),
         (CLEAN, "t.parquet", {}, "damaged"),
         (CLEAN, "t.arff", {}, "no @data line"),
+        (SAVED_AS["tabs.tsv"].replace("Köln", '"Köln', 2), "t.tsv", {}, "quote that is not closed"),
+        ("+1 1:0.5 7:2\n-1 2:0.25\n", "t.txt", {}, "LIBSVM"),
+        (ARFF + "1,2,Köln,sick,{5}", "t.arff", {}, "rows have weights"),
+        (ARFF.replace("INTEGER", "relational"), "t.arff", {}, "age is relational"),
+        (zipped(a=CLEAN, b=CLEAN), "t.zip", {}, "holds 2 files"),
         (ARFF + "1,2,5%,sick", "t.arff", {}, "5% not found.*line 38"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 45 else "",

@@ -66,6 +66,48 @@ def test_a_stray_word_among_numbers_is_refused_and_each_mend_works():
     assert list(prepared(dose, drop="DOSE").features) == ["x"]
 
 
+def test_the_problems_of_all_columns_come_in_one_message():
+    columns = {name: [word, *map(str, NOISE[1:])] for name, word in [("a", "?!"), ("b", "tbd")]}
+    with pytest.raises(InputError, match=r"(?s)2 columns cannot.*'a'.*'\?!'.*'b'.*'tbd'"):
+        prepared(columns)
+
+
+def test_codes_that_begin_with_a_digit_are_categories():
+    shelves = [f"{1 + i % 9}{'ABC'[i % 4 % 3]}" for i in range(N)]
+    assert prepared({"shelf": shelves}).features["shelf"].tolist() == shelves
+
+
+def test_mixed_units_are_refused():
+    loads = [f"{i} {'kg' if i % 9 else 'lb'}" for i in range(1, N + 1)]
+    with pytest.raises(InputError, match=r"'load' holds numbers in 'kg', but '9 lb'"):
+        prepared({"load": loads})
+
+
+def test_durations_are_seconds():
+    dataset = prepared({"wait": pd.to_timedelta(np.arange(N) % 7, "min")})
+    assert dataset.features["wait"].tolist()[:3] == [0, 60, 120]
+    assert "wait (seconds)" in said(dataset)
+
+
+def test_a_few_numbers_among_gaps_stay_numbers():
+    dataset = prepared({"count": ["3", "8", *["na"] * (N - 2)]})
+    assert dataset.features["count"].dropna().tolist() == [3, 8]
+    assert "Read as missing, among numbers: 'na' in count" in said(dataset)
+
+
+def test_values_that_float32_would_merge_are_named():
+    assert "values apart: ms." in said(prepared({"ms": 1.7e12 + np.argsort(NOISE) * 400}))
+
+
+def test_identical_rows_are_counted_and_can_share_a_fold():
+    copies = {"x": np.r_[NOISE[:80], NOISE[:20]]}
+    assert "identical to an earlier one: 20. If they are copies" in said(prepared(copies))
+    groups = prepared(copies, group_duplicates=True).groups
+    assert groups.tolist() == [*range(80), *range(20)]
+    pairs = prepared(copies | {"pair": np.arange(N) // 2}, group="pair", group_duplicates=True)
+    assert pairs.groups.tolist() == np.repeat([*range(40), *range(10)], 2).tolist()
+
+
 def test_infinity_is_refused_until_it_is_called_missing():
     ratio = {"ratio": [-np.inf, *NOISE[1:]]}
     with pytest.raises(InputError, match="--missing=-inf"):
@@ -77,6 +119,9 @@ def test_infinity_is_refused_until_it_is_called_missing():
     ("name", "values", "reason"),
     [
         ("code", [f"P{i}" for i in range(N)], "an identifier"),
+        ("customer", [f"{1000 + 7 * i}-KQZ{'AB'[i % 2]}" for i in range(N)], "an identifier"),
+        ("rownames", np.argsort(NOISE) * 3, "an identifier"),
+        ("X", np.cumsum(1 + (NOISE > 0) + 5 * (NOISE > 1)), "an identifier"),
         ("row", range(1, N + 1), "an identifier"),
         ("PassengerId", np.argsort(NOISE) * 7, "an identifier"),
         ("seen", pd.date_range("2024-01-01", periods=N, freq="h", tz="UTC"), "a date"),

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any
 
 import joblib
-from omegaconf import MISSING, DictConfig, open_dict
+from omegaconf import DictConfig, open_dict
 
 from uscboost.analysis.standing import standing
 from uscboost.bench.builder import suitable_repeats
 from uscboost.bench.results import Results
-from uscboost.cli.compose import Composer, portable_yaml, to_values
+from uscboost.cli.compose import Composer, literal, portable_yaml, to_values
 from uscboost.cli.execute import check_out, execute
 from uscboost.cli.output_file import check_place, write_whole
 from uscboost.cli.settings import Settings, read_settings
 from uscboost.cli.terminal import say
 from uscboost.data.sources import load_own
 from uscboost.data.spec import OWN_KEY, DatasetSpec
-from uscboost.errors import InputError, RunStoppedError
+from uscboost.errors import InputError, RunStoppedError, cut_short
 from uscboost.report.build import ALWAYS_WRITTEN
 from uscboost.saved_model import refit
 
@@ -45,9 +45,9 @@ def compare(arguments: Namespace) -> int:
         say(note)
 
     with open_dict(config):
-        config.datasets = {OWN_KEY: _literal(entry)}
+        config.datasets = {OWN_KEY: literal(entry)}
         if arguments.out:
-            config.out = _literal(str(arguments.out))
+            config.out = literal(str(arguments.out))
         if "experiment" not in overridden:
             config.experiment = "compare"
             if "claims" not in overridden:
@@ -62,7 +62,7 @@ def compare(arguments: Namespace) -> int:
     results = execute(settings, portable_yaml(config))
     if model_file:
         _save_leader(settings, results, model_file)
-    return int(not results.failures.empty)
+    return settings.status(results)
 
 
 def _entry(arguments: Namespace) -> dict[str, Any]:
@@ -77,17 +77,6 @@ def _entry(arguments: Namespace) -> dict[str, Any]:
         raise InputError(f"Give OpenML's number for the dataset, as in openml:37, not '{number}'.")
     flags = {key.name: getattr(arguments, key.name, None) for key in fields(DatasetSpec)}
     return source | {name: value for name, value in flags.items() if value is not None}
-
-
-def _literal(value: Any) -> Any:
-    """With each ${ escaped, which a config would read as a reference."""
-    if isinstance(value, dict):
-        return {key: _literal(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_literal(item) for item in value]
-    if value == MISSING:  # to a config ??? means "not set"; names and cells are read trimmed
-        return f"{value} "
-    return re.sub(r"(\\*)\$\{", r"\1\1\\${", value) if isinstance(value, str) else value
 
 
 def _check_apart(model_file: Path, out: Path) -> None:
@@ -117,5 +106,5 @@ def _save_leader(settings: Settings, results: Results, file: Path) -> None:
             f"The report is written, but {title} was not saved: {error}"
         ) from error
     if caught:
-        say(f"Fitting on all rows gave a warning: {caught[0].message}")
+        say(f"Fitting on all rows gave a warning: {cut_short(str(caught[0].message))}")
     say(f"Model: {file} ({title}, fitted on all rows)", bold=True)

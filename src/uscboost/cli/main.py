@@ -8,7 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from uscboost.errors import InputError, RunStoppedError
+from uscboost.errors import InputError, RunStoppedError, cut_short
+from uscboost.interrupts import interruptible
 
 _RUN_HELP = """\
 With no arguments, run the paper's experiment: 10 datasets, 4 algorithms, 10 x 5 folds.
@@ -22,6 +23,7 @@ overrides, in Hydra's grammar (quote brackets in zsh):
   algorithms.uscboost.sampling_strategy=0.25
                                    one argument; --cfg job shows them all
   metric=gmean                     names the leader and tunes grids (default: f1)
+  threshold=tuned                  choose each threshold for the metric, on inner folds
   scores=false                     keep no scores.parquet, as in large sweeps
   out=DIR                          default: a new folder under results/runs/
   cache=DIR                        finished fits are reused; null turns that off
@@ -67,8 +69,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     vars(arguments).get("overrides", []).extend(rest)
     try:
-        module, function = arguments.action
-        return int(getattr(import_module(f"uscboost.cli.{module}"), function)(arguments))
+        with interruptible():
+            module, function = arguments.action
+            return int(getattr(import_module(f"uscboost.cli.{module}"), function)(arguments))
     except InputError as error:
         return _stop(error, f"error: {error}", 2)
     except RunStoppedError as error:
@@ -81,7 +84,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _stop(error: BaseException, message: str, status: int) -> int:
-    print("uscboost:", message, *getattr(error, "__notes__", []), file=sys.stderr)
+    print("uscboost:", cut_short(message, 4000), *getattr(error, "__notes__", []), file=sys.stderr)
     return status
 
 

@@ -1,11 +1,9 @@
 """What the terminal shows. Text is never read as rich's markup."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
-import rich.progress
 import rich.table
 from rich import box
 from rich.console import Console
@@ -13,6 +11,7 @@ from rich.text import Text
 
 from uscboost.analysis.scores import Scores
 from uscboost.bench.results import Results
+from uscboost.errors import cut_short
 from uscboost.report.comparison import message_table
 from uscboost.report.details import Details
 from uscboost.report.document import Cell, Table
@@ -26,20 +25,6 @@ _LARGEST_TABLE_3 = 20, 8  # datasets and algorithms; beyond that, the leaderboar
 def say(text: str, bold: bool = False) -> None:
     console = _console()
     console.print(Text(one_line(text), "bold" * bold), soft_wrap=not console.is_terminal)
-
-
-@contextmanager
-def progress(total: int) -> Iterator[Callable[[int], None]]:
-    with rich.progress.Progress(
-        "Fitting",
-        rich.progress.BarColumn(),
-        rich.progress.MofNCompleteColumn(),
-        rich.progress.TimeRemainingColumn(elapsed_when_finished=True),
-        console=Console(stderr=True),
-        refresh_per_second=4,
-    ) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda fits: bar.advance(task, fits)
 
 
 def show_results(results: Results, finding: Sequence[str], folder: Path) -> None:
@@ -67,7 +52,7 @@ def _show_table(table: Table) -> None:
 
     def text(cell: Cell) -> Text:
         plain_mark = "*" * (cell.bold and not console.is_terminal)
-        return Text(plain_mark + one_line(cell.text), "bold" * cell.bold)
+        return Text(plain_mark + cut_short(one_line(cell.text)), "bold" * cell.bold)
 
     shown = rich.table.Table(
         box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True

@@ -103,12 +103,14 @@ def _sniff(text: TextIOWrapper, target: str) -> str:
         )
     sample = re.sub(r'[^,;\t|"\n]{100,}', "x", "".join(lines))  # long cells only slow it down
     dialect = clevercsv.Detector().detect(sample or "\n", delimiters=[",", ";", "\t", "|"])
-    delimiter = str(getattr(dialect, "delimiter", ""))
-    split = sum(delimiter in line for line in lines) if delimiter else 0
+    delimiter = str(getattr(dialect, "delimiter", "")) or ","
+    cells = (cell for row in csv.reader(lines, delimiter=delimiter) for cell in row)
+    named = target and plain_name(target) in map(plain_name, cells)
+    if named or not lines or delimiter in lines[0]:
+        return delimiter
     spaced = sum(" " in line.strip() for line in lines)
-    if not split and 2 * spaced > len(lines) and plain_name(target) not in map(plain_name, lines):
-        return " "
-    return delimiter or ","
+    split = sum(delimiter in line for line in lines)
+    return " " if 2 * spaced > len(lines) and split < 0.9 * spaced else delimiter
 
 
 def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:

@@ -92,12 +92,13 @@ def _read(stream: Any, suffix: str, spec: DatasetSpec, verbatim: bool) -> RawTab
         return _read_workbook(io.BytesIO(stream.read()), spec)
     if suffix in (".parquet", ".pq"):
         return _read_parquet(stream.read())
-    text = _as_text(stream, spec.encoding, accented)
-    declared = suffix == ".arff" or _DECLARATION.search(text.read(2**16))
-    text.seek(0)
-    table = (
-        read_attributes(text.read()) if declared else read_delimited(text, lines, spec, verbatim)
-    )
+    with _as_text(stream, spec.encoding, accented) as text:
+        declared = suffix == ".arff" or _DECLARATION.search(text.read(2**16))
+        text.seek(0)
+        if declared:
+            table = read_attributes(text.read())
+        else:
+            table = read_delimited(text, lines, spec, verbatim)
     if not accented or text.encoding.lower().startswith("utf"):
         return table
     note = f"Read as {text.encoding}. If letters look wrong, name another with --encoding."

@@ -15,7 +15,7 @@ from uscboost.data.spec import DatasetSpec as DatasetSpec
 from uscboost.errors import InputError, unknown
 
 SOURCES = ("bundled", "openml")
-_CLASS_NAMES = ("class", "classes", "label", "target", "outcome", "y")
+_CLASS_NAMES = ("class", "classes", "label", "target")
 
 
 def load(key: str, spec: DatasetSpec, source: str = "bundled") -> Dataset:
@@ -45,7 +45,7 @@ def load_own(key: str, spec: DatasetSpec) -> Dataset:
     target = dataset.layout["target"]
     note = f"The target is '{target}'."
     others = [name for name in dataset.features if plain_name(name) in _CLASS_NAMES]
-    if others and not spec.target and plain_name(target) not in _CLASS_NAMES:
+    if others and not spec.target and plain_name(target) != "class":
         note += f" If '{others[0]}' holds the classes, add {flag('target', others[0])}."
     return summarised(replace(dataset, notes=(note, *dataset.notes)))
 

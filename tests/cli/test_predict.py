@@ -1,0 +1,168 @@
+"""A saved model reads new rows as it read its training file, or says that it cannot."""
+
+import warnings
+from pathlib import Path
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+
+from uscboost.bench.builder import build_study
+from uscboost.bench.registry import method
+from uscboost.cli.main import main
+from uscboost.data.sources import DatasetSpec, load
+from uscboost.saved_model import refit
+
+RARE = np.arange(80) % 4 == 0
+NOISE = np.random.default_rng(0).normal(size=80).round(3)
+LABELS = np.where(RARE, "faulty", "fine")
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def trained(file="t.csv", **keys):
+    dataset = load("data", DatasetSpec(file=file, **{"target": "state"} | keys))
+    study = build_study({"algorithms": dict([method("cart")])}, [dataset])
+    joblib.dump(model := refit(study, "cart"), "model")
+    return model, dataset
+
+
+def scored(file="t.csv", *flags):
+    assert main(["predict", "model", file, "--out", "scored.csv", *flags]) == 0
+    return pd.read_csv("scored.csv", dtype=str, keep_default_na=False)
+
+
+@pytest.mark.parametrize(
+    ("rare", "common", "keys"),
+    [
+        ("None", ["Some", "", "All"], {}),
+        ("250.10", ["250.1", "401.9", "250.2"], {"nominal": "x"}),
+        ("5.432", ["7", "12", "900"], {"decimal": ","}),
+    ],
+)
+def test_cells_that_pandas_reads_otherwise(rare, common, keys):
+    cells = [rare, *common] * 20
+    pd.DataFrame({"x": cells, "state": LABELS}).to_csv("t.csv", index=False, sep=";")
+    model, _ = trained(**keys)
+    assert scored()["prediction"].tolist() == LABELS.tolist()
+    as_text = pd.read_csv("t.csv", sep=";", dtype=str, keep_default_na=False)
+    assert model.predict(as_text).tolist() == LABELS.tolist()
+    with pytest.warns(UserWarning, match="Column 'x'"):
+        model.predict(pd.read_csv("t.csv", sep=";"))
+
+
+def test_recoded_and_shifted_columns_are_named(capsys):
+    rows = pd.DataFrame({"plan": ["a", "b"] * 40, "kg": NOISE + 5 * RARE, "state": LABELS})
+    rows.to_csv("t.csv", index=False)
+    trained()
+    scored()
+    assert "Warning" not in capsys.readouterr().err
+    rows.assign(plan=["a", "x", "y", "y"] * 20, kg=1000 * rows["kg"]).to_csv("new.csv", index=False)
+    scored("new.csv")
+    said = capsys.readouterr().err
+    assert "'plan' has categories that training did not see in 60 of 80 rows (75%): x, y" in said
+    assert "'kg' has shifted" in said
+
+
+def test_the_output_keeps_every_cell_and_the_order_of_the_rows():
+    rows = pd.DataFrame({"id": [f"{i:04}" for i in range(80)], "x": NOISE + 9 * RARE})
+    rows.assign(state=LABELS).to_csv("t.csv", index=False)
+    trained()
+    new = rows[::-1].astype(str).assign(remark="NA", prediction="mine")[::-1][::3]
+    new.to_csv("new.csv", index=False)
+    out = scored("new.csv")
+    assert list(out) == [*new, "probability", "prediction.1"]
+    assert out[list(new)].to_numpy().tolist() == new.to_numpy().tolist()
+    assert out["prediction.1"].tolist() == LABELS[::3].tolist()
+    assert out["probability"].astype(float).tolist() == RARE[::3].tolist()
+
+
+def test_a_model_of_a_file_without_a_header_takes_one_without_the_target():
+    rows = pd.DataFrame({"state": LABELS, "x": NOISE, "code": np.where(RARE, "007", "7")})
+    rows.to_csv("t.csv", index=False, header=False)
+    trained(target=1, no_header=True, nominal="3")
+    rows.drop(columns="state").to_csv("new.csv", index=False, header=False)
+    assert scored("new.csv")["prediction"].tolist() == LABELS.tolist()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("t.csv model --out o.csv", "The model comes before the table"),
+        ("gone t.csv --out o.csv", "no model file"),
+        ("model t.csv --out t.csv", "would overwrite"),
+        ("model t.csv --out o.xlsx", "The output is CSV"),
+        ("model other.csv --out o.csv", "Unknown column 'z'"),
+        ("model words.csv --out o.csv", "'z' holds numbers, but 'many'"),
+    ],
+)
+def test_bad_input_writes_nothing(arguments, message, capsys):
+    pd.DataFrame({"x": NOISE, "z": NOISE**2, "state": LABELS}).to_csv("t.csv", index=False)
+    Path("other.csv").write_text("x,w\n1,2\n")
+    Path("words.csv").write_text("x,z\n1,many\n")
+    trained()
+    before = {file: file.read_bytes() for file in Path().iterdir()}
+    assert main(["predict", *arguments.split()]) == 2
+    assert message in capsys.readouterr().err
+    assert {file: file.read_bytes() for file in Path().iterdir()} == before
+
+
+def random_table(rng):
+    n, words = rng.integers(30, 70), ["None", "São Paulo", "a, b", 'say "hi"', "50%", "x;y", "B-2"]
+    table = pd.DataFrame(
+        {
+            "amount": (rng.normal(size=n) * 10.0 ** rng.integers(4)).round(2),
+            "visits": rng.integers(9, size=n).astype(float),
+            "kind": rng.choice(rng.choice(words, 4, replace=False), n),
+            "state": rng.permutation(np.where(np.arange(n) % 3, "fine", "faulty")),
+        }
+    )
+    for name in ("amount", "kind"):
+        table[name] = table[name].mask(rng.random(n) < 0.1)
+    return table[rng.permutation(table.columns)]
+
+
+def write_arff(table, file):
+    import arff
+
+    kinds = [
+        (name, "REAL" if column.dtype == float else sorted(column.dropna().unique()))
+        for name, column in table.items()
+    ]
+    rows = table.astype(object).where(table.notna(), None).to_numpy().tolist()
+    Path(file).write_text(arff.dumps({"relation": "t", "attributes": kinds, "data": rows}), "utf-8")
+
+
+def delimited(**options):
+    return lambda table, file: table.to_csv(file, index=False, **options)
+
+
+FORMS = {
+    "t.csv": delimited(),
+    "t.tsv": delimited(sep="\t", na_rep="NA"),
+    "european.csv": delimited(sep=";", decimal=",", encoding="utf-8-sig", lineterminator="\r\n"),
+    "pipes.txt": delimited(sep="|", encoding="utf-16"),
+    "spaces.dat": delimited(sep=" ", na_rep="?"),
+    **{f"t.csv.{ending}": delimited() for ending in ("gz", "bz2", "xz", "zip")},
+    "t.xlsx": lambda table, file: table.to_excel(file, index=False),
+    "t.parquet": lambda table, file: table.to_parquet(file),
+    "t.arff": write_arff,
+}
+
+
+@pytest.mark.parametrize("file", FORMS)
+def test_any_table_comes_back_and_is_predicted_from_its_file_as_from_its_rows(file):
+    for seed in range(4):
+        table = random_table(np.random.default_rng([seed, list(FORMS).index(file)]))
+        FORMS[file](table, file)
+        model, dataset = trained(file)
+        expected = table.drop(columns="state").astype({"kind": "category"})
+        pd.testing.assert_frame_equal(dataset.features, expected)
+        assert np.take(dataset.classes, dataset.labels).tolist() == table["state"].tolist()
+        with warnings.catch_warnings(action="error"):
+            from_rows = model.predict_proba(dataset.features)[:, 0]
+        assert scored(file)["probability"].astype(float).tolist() == pytest.approx(from_rows)
