@@ -1,6 +1,7 @@
 """What several test files share."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,7 +10,9 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+import pytest
 import yaml
+from pypdf import PdfReader
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 import uscboost
@@ -168,3 +171,17 @@ def wait_until(condition, process):
         assert process.poll() is None, process.communicate()
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def typeset(latex, folder):
+    """The text of each page that these tables make in an article. Nothing may overflow."""
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not installed")
+    preamble = r"\documentclass[a4paper]{article}\usepackage{booktabs,longtable,graphicx}"
+    source = rf"{preamble}\begin{{document}}" + f"\n{latex}" + r"\end{document}"
+    (folder / "paper.tex").write_text(source, encoding="utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout
+    assert "Float too large" not in done.stdout
+    return [page.extract_text() for page in PdfReader(folder / "paper.pdf").pages]

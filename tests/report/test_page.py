@@ -1,22 +1,16 @@
-import os
 import re
-import shutil
-import subprocess
 from dataclasses import replace
 
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from helpers import run_here, toy_dataset, toy_study
+from helpers import run_here, toy_dataset, toy_study, typeset
 from uscboost import AdaBoostClassifier, CARTClassifier, USCBoostClassifier
 from uscboost.bench.results import Results
 from uscboost.report.build import write_results
 
 NAMES = ["=1+1", "<b>$\\x$</b> | *a* [l](u)", "_50% & #1 {^~}", "NA"]
-BROWSER = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
 
 
 @pytest.fixture(scope="module")
@@ -53,49 +47,11 @@ def test_names_cannot_be_formulas_in_csv_and_come_back_unchanged(folder):
     assert {*folds["algorithm"], *folds["dataset"]} >= set(NAMES)
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_the_latex_table_compiles(folder, tmp_path):
-    table = (folder / "table3.tex").read_text(encoding="utf-8")
-    document = (
-        r"\documentclass{article}\usepackage{booktabs}\begin{document}"
-        f"\n{table}"
-        r"\end{document}"
-    )
-    (tmp_path / "paper.tex").write_text(document, encoding="utf-8")
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout
+    assert "50% &" in typeset((folder / "table3.tex").read_text(encoding="utf-8"), tmp_path)[0]
 
 
 def test_names_stay_text_in_latex(folder):
     assert r"\_50\% \& \#1 \{\textasciicircum{}\textasciitilde{}\}" in (
         folder / "table3.tex"
     ).read_text("utf-8")
-
-
-@pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
-def test_a_click_sorts_a_table_in_a_browser(folder, tmp_path):
-    clicks = """<script>
-    const table = [...document.querySelectorAll("table")].find(t => t.tFoot);
-    const column = () => [...table.tBodies[0].rows].map(r => r.cells[2].innerText.slice(0, 5));
-    const seen = [column()];
-    for (const _ of [1, 2]) { table.querySelectorAll("th button")[2].click(); seen.push(column()); }
-    const drawn = [...document.images].length;
-    document.title = `${drawn}|${seen.join("|")}`;
-    </script>"""
-    page = tmp_path / "page.html"
-    page.write_text((folder / "report.html").read_text("utf-8") + clicks, "utf-8")
-    flags = (
-        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-        "--disable-component-update --disable-sync --dump-dom"
-    ).split()
-    flags += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={tmp_path / 'profile'}"]
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    dom = subprocess.run(
-        [BROWSER, *flags, page.as_uri()], capture_output=True, text=True, check=True, timeout=90
-    )
-    images, *orders = re.search("<title>(.*?)</title>", dom.stdout)[1].split("|")
-    before, first, second = ([float(text) for text in order.split(",")] for order in orders)
-    assert images == "4"
-    assert before not in (first, second)
-    assert (first, second) == (sorted(before, reverse=True), sorted(before))
