@@ -11,6 +11,7 @@ n_estimators: 10  # trees in each of our ensembles
 max_depth: 5
 metric: f1  # names the leader, and tunes grids
 threshold: default  # or tuned: chosen for the metric, on inner folds of each training fold
+goal: null  # such as cost:20: calibrate each model, choose its threshold, and add their blend
 scorers: {}  # name: a scikit-learn scorer adds a column
 scores: true  # keep each test row's score
 

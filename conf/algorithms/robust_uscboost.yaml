@@ -3,6 +3,8 @@ robust_uscboost:
   _target_: uscboost.RobustUSCBoostClassifier
   title: Robust USCBoost (ours)
   budget: equal budget (${n_estimators} trees of depth ${max_depth})
+  tuned_on: KEEL's development families (abalone, cleveland, ecoli, glass, iris, kr-vs-k, lymphography,
+    page-blocks, poker, shuttle, vowel, wisconsin and zoo)
   estimator:
     _target_: uscboost.CARTClassifier
     max_depth: ${max_depth}

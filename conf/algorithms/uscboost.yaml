@@ -3,6 +3,7 @@ uscboost:
   _target_: uscboost.USCBoostClassifier
   title: USCBoost
   budget: equal budget (${n_estimators} trees of depth ${max_depth})
+  tuned_on: the ten datasets of the paper's experiment, in a pilot that chose its reading
   estimator:
     _target_: uscboost.CARTClassifier
     max_depth: ${max_depth}

@@ -7,8 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from uscboost.api import Comparison as Comparison
     from uscboost.api import compare as compare
+    from uscboost.comparison import Comparison as Comparison
     from uscboost.ensemble.adaboost import AdaBoostClassifier as AdaBoostClassifier
     from uscboost.ensemble.adacost import AdaCostClassifier as AdaCostClassifier
     from uscboost.ensemble.cusboost import CUSBoostClassifier as CUSBoostClassifier
@@ -40,7 +40,7 @@ _HOMES = {
     "RobustUSCBoostClassifier": "ensemble.robust",
     "RUSBoostClassifier": "ensemble.rusboost",
     "USCBoostClassifier": "ensemble.uscboost",
-    "Comparison": "api",
+    "Comparison": "comparison",
     "compare": "api",
 }
 __all__ = list(_HOMES)

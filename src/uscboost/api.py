@@ -2,18 +2,17 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import issparse
 
-from uscboost.analysis.standing import leaderboard, standing
 from uscboost.bench import registry
 from uscboost.bench.backends import LocalBackend
-from uscboost.bench.builder import build_study, suitable_repeats
+from uscboost.bench.builder import build_study, suitable_cv
 from uscboost.bench.runner import run_study
+from uscboost.comparison import Comparison as Comparison
 from uscboost.data.advice import Advice
 from uscboost.data.dataset import Dataset
 from uscboost.data.encoding import from_other_frames
@@ -30,51 +29,19 @@ _IN_PYTHON = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
-    """What `compare` measured.
-
-    Attributes
-    ----------
-    leader : str or None
-        The best algorithm on the metric. None if every algorithm had a fit that failed.
-    alike : list of str
-        The algorithms that do not differ significantly from the leader.
-    leaderboard : DataFrame
-        Each algorithm's means over the folds, and its pooled F1 and G-mean, best first.
-    folds : DataFrame
-        A row for each fit, as in `folds.csv`.
-    confusion : DataFrame
-        Test rows by true and predicted class, summed over each algorithm's fits.
-    messages : DataFrame
-        The errors and warnings of fits.
-    notes : tuple of str
-        What was understood of the data.
-    scores : DataFrame
-        The score of each test row in each fit, as in `scores.parquet`.
-    """
-
-    leader: str | None
-    alike: list[str]
-    leaderboard: pd.DataFrame
-    folds: pd.DataFrame
-    confusion: pd.DataFrame
-    messages: pd.DataFrame
-    notes: tuple[str, ...]
-    scores: pd.DataFrame
-
-
 def compare(
     X: Any,
     y: Any,
     algorithms: Sequence[Any] | Mapping[str, Any] = _PAPERS,
     *,
     positive: Any = None,
+    goal: str | None = None,
     groups: Any = None,
+    time: Any = None,
     keep: Sequence[str] = (),
     metric: Any = "f1",
     scorers: Mapping[str, Any] | None = None,
-    folds: int = 5,
+    folds: Any = 5,
     repeats: int | None = None,
     seed: int = 0,
     n_jobs: int = 1,
@@ -92,11 +59,17 @@ def compare(
         The labels, matched to the rows by position.
     algorithms : list or dict, default=("adaboost", "adacost", "rusboost", "uscboost")
         Names that `uscboost list` shows and scikit-learn classifiers, or a dict from your own
-        names to either.
+        names to either. With a goal, the default has strong baselines too.
     positive : label or list of labels, default=None
         The positive class. None means the smaller of two classes; more than two are all evaluated.
+    goal : str, default=None
+        What the model is for: "f1", "gmean", "mcc", "balanced_accuracy", "cost:20" (a miss costs 20
+        false alarms), "recall:0.8" or "precision:0.5". Each model is then calibrated and gets its
+        threshold on inner folds, and their blend joins them.
     groups : array-like of shape (n_samples,), default=None
         Rows with the same value stay in one fold.
+    time : str or array-like of shape (n_samples,), default=None
+        A column of X, or each row's time. Models are then tested on rows later than they saw.
     keep : list of str, default=()
         Columns to use although they look like identifiers, dates or free text.
     metric : str or callable, default="f1"
@@ -104,11 +77,11 @@ def compare(
         its name. A callable's column is called "score".
     scorers : dict, default=None
         More columns to measure, each with a scikit-learn scorer or its name.
-    folds : int, default=5
-        The number of shuffled, stratified folds.
+    folds : int or splitter, default=5
+        The number of shuffled, stratified folds or of periods in time, or a scikit-learn splitter.
     repeats : int, default=None
         How often to draw the folds. None means 10 times up to 5,000 rows, 3 times up to 50,000,
-        and once above that.
+        and once above that or with a goal, a time or a splitter.
     seed : int, default=0
         Decides the folds, and each `random_state` that is None.
     n_jobs : int, default=1
@@ -117,7 +90,7 @@ def compare(
     Returns
     -------
     Comparison
-        The leader, the leaderboard and every fit's measurements.
+        The leader, the leaderboard, every fit's measurements and a model to use.
 
     Examples
     --------
@@ -127,18 +100,19 @@ def compare(
     >>> compare(X, y, ["uscboost", DummyClassifier()], repeats=1).leader
     'uscboost'
     """
-    backend, chosen = LocalBackend(n_jobs), _entries(algorithms)
-    dataset = _dataset(X, y, groups, positive, keep)
+    if goal is not None and algorithms is _PAPERS:
+        chosen = registry.methods_of("goal")
+    else:
+        chosen = _entries(algorithms)
+    backend, dataset = LocalBackend(n_jobs), _dataset(X, y, groups, time, positive, keep)
     for note in dataset.notes:
         warnings.warn(f"{note} {_IN_PYTHON}" if isinstance(note, Advice) else note, stacklevel=2)
     if callable(metric):
         metric, scorers = "score", {**(scorers or {}), "score": metric}
     config = {
         "algorithms": chosen,
-        "cv": {
-            "folds": folds,
-            "repeats": suitable_repeats(dataset) if repeats is None else repeats,
-        },
+        "cv": _cv(dataset, goal, folds, repeats),
+        "goal": goal,
         "seed": seed,
         "metric": metric,
         "scorers": scorers,
@@ -148,42 +122,46 @@ def compare(
     if len(failed := results.failures):
         first = f"{failed['algorithm'].iloc[0]}: {cut_short(failed['message'].iloc[0])}"
         warnings.warn(f"{len(failed)} fits failed; see .messages. {first}", stacklevel=2)
-    state = standing(results, study.metric)
-    return Comparison(
-        state.leader if state else None,
-        state.alike if state else [],
-        leaderboard(results),
-        results.folds,
-        results.confusion,
-        results.messages,
-        study.datasets[0].notes,
-        results.row_scores.frame() if results.row_scores else pd.DataFrame(),
-    )
+    return Comparison._of(study, results)
 
 
-def _dataset(X: Any, y: Any, groups: Any, positive: Any, keep: Any) -> Dataset:
+def _dataset(X: Any, y: Any, groups: Any, time: Any, positive: Any, keep: Any) -> Dataset:
     given = X.tocsr() if issparse(X) else X
-    X, y, groups = map(from_other_frames, (X, y, groups))
+    X = from_other_frames(X)
     if np.ndim(X) != 2:
         raise InputError(f"X must have rows and columns, and its shape is {np.shape(X)}.")
     check_shape(*np.shape(X))
     features = pd.DataFrame(X.toarray() if issparse(X) else X).reset_index(drop=True)
-    *names, target, group = column_names([*features.columns, "y", "groups"])
-    frame = features.set_axis(names, axis=1)
-    for name, values in {target: y, **({} if groups is None else {group: groups})}.items():
-        if np.shape(values) not in ((len(frame),), (len(frame), 1)):
+    *names, target, group, when = column_names([*features.columns, "y", "groups", "time"])
+    frame, beside = features.set_axis(names, axis=1), {target: y, group: groups, when: time}
+    if np.isscalar(time):  # a column's name
+        beside[when], when = None, str(time)
+    for name, values in beside.items():
+        if values is None and name != target:
+            continue
+        if np.shape(values := from_other_frames(values)) not in ((len(frame),), (len(frame), 1)):
             raise InputError(
                 f"{name} must have one value for each of the {len(frame):,} rows of X, and its "
                 f"shape is {np.shape(values)}."
             )
         frame[name] = pd.DataFrame(values).iloc[:, 0].array
-    group = "" if groups is None else group
-    spec = DatasetSpec(target=target, positive=positive, group=group, keep=keep)
+    group, when = "" if groups is None else group, "" if time is None else when
+    spec = DatasetSpec(target=target, positive=positive, keep=keep, group=group, time=when)
     try:
         return prepare(OWN_KEY, RawTable(frame, given=given), spec)
     except InputError as error:
         error.add_note(_IN_PYTHON)
         raise
+
+
+def _cv(dataset: Dataset, goal: str | None, folds: Any, repeats: int | None) -> dict[str, Any]:
+    cv: dict[str, Any] = suitable_cv(dataset, goal)
+    if hasattr(folds, "get_n_splits"):
+        count = folds.get_n_splits(dataset.features, dataset.labels, dataset.groups)
+        cv = {"folds": int(count), "repeats": 1, "splitter": folds}
+    elif folds != 5:  # the default, of which a time may allow fewer
+        cv["folds"] = folds
+    return cv if repeats is None else cv | {"repeats": repeats}
 
 
 def _entries(given: Any) -> dict[str, dict[str, Any]]:

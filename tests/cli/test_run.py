@@ -155,7 +155,7 @@ def test_list_shows_the_choices(capsys):
             "datasets=[ecoli5]",
             "Unknown dataset 'ecoli5'. Did you mean 'ecoli_5'? Choose from: anneal",
         ),
-        ("algorithms=[xgboost]", "Unknown algorithm 'xgboost'"),
+        ("algorithms=[xgb]", "Unknown algorithm 'xgb'"),
         ("experiment=nosie", "Did you mean 'noise'"),
         ("cv.fold=3", "Choose from: folds, repeats"),
         ("+sede=3", "Did you mean 'seed'"),
@@ -200,7 +200,6 @@ def test_bad_input_is_refused_before_any_fit(overrides, message, capsys):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("adaboost", "adaboost: {}", "named like a bundled config"),
         ("mine", "_target_: sklearn.svm.SVC", "must begin with the line"),
         ("mine", "mine: {_target_: absent.Model}", "must be installed"),
         ("mine", "mine: {_target_: sklearn.linear_model.Ridge}", "regressor"),

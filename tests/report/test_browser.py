@@ -3,6 +3,7 @@
 import io
 import shutil
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -13,9 +14,7 @@ from helpers import run_here, toy_dataset, toy_study, typeset
 from uscboost import CARTClassifier
 from uscboost.report.build import write_results
 
-BROWSER = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), 0
-)
+BROWSER = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
 pytestmark = pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
 
 MARKUP, FORMULA = "</script><img src=x onerror=alert(1)>", "=1+1 & 50%"
@@ -130,7 +129,7 @@ def test_a_chart_names_its_points_as_text_and_downloads(visit):
     page.locator("#by-time .point").first.hover(force=True)
     assert "ms a fit" in page.locator("#by-time .hovertext").text_content()
     button = page.locator(".charts figure").first.get_by_text("SVG")
-    assert b"&lt;img src=x" in downloaded(page, button)
+    assert MARKUP in ElementTree.fromstring(downloaded(page, button)).itertext()
 
 
 def test_print_loses_no_column_header_or_panel(visit, folder):

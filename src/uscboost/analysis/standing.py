@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 import pandas as pd
+from scipy import special
 
 from uscboost.analysis.pooled import pooled
 from uscboost.analysis.scores import Scores, by_family, mean_ranks
-from uscboost.analysis.statistics import across, alike, pairs_within
+from uscboost.analysis.statistics import LEVEL, across, alike, pairs_resampled, pairs_within
+from uscboost.bench.goals import Goal
 from uscboost.bench.results import Results
 
 HEADLINE_METRICS = ["f1", "gmean", "balanced_accuracy", "average_precision", "accuracy"]
@@ -30,7 +32,8 @@ def standing(results: Results, metric: str) -> Standing | None:
         return None
     means = by_family(scores.merits.means, results)
     ranked = pd.DataFrame({"rank": mean_ranks(means), "loss": -means.mean()})
-    leader, *others = ranked.sort_values(["rank", "loss"]).index
+    ranked["short"] = falls_short(results)
+    leader, *others = ranked.sort_values(["short", "rank", "loss"]).index
     if len(scores.datasets) == 1:
         pairs, untestable = within(results, scores, scores.datasets[0]), ""
     else:
@@ -49,11 +52,44 @@ def standing(results: Results, metric: str) -> Standing | None:
 
 
 def within(results: Results, scores: Scores, dataset: str) -> pd.DataFrame:
-    """Corrected t-tests among the algorithms that finished a dataset, the better one as `a`."""
-    scores = scores.merits
+    """Tests among the algorithms that finished a dataset, the better one as `a`."""
+    sign, scores = 1 if scores.higher_is_better else -1, scores.merits
     order = scores.means.loc[dataset].dropna().sort_values(ascending=False, kind="stable").index
+    if len(draws := resamples(results, dataset)):
+        return pairs_resampled(scores.means.loc[dataset, order], sign * draws)
     fits = pd.DataFrame({key: scores.fits(dataset, key) for key in order})
     return pairs_within(fits, results.datasets.loc[dataset, "test_to_train"])
+
+
+def resamples(results: Results, dataset: str) -> pd.DataFrame:
+    """The run's metric on each resample of a lone test set, by algorithm. Others have none."""
+    drawn = results.detail("resample")
+    return drawn[drawn["dataset"] == dataset].pivot(
+        index="name", columns="algorithm", values="value"
+    )
+
+
+def gaps(results: Results, key: str) -> pd.DataFrame:
+    """How far each other algorithm is behind this one on the only dataset, with an interval."""
+    scores = Scores.main(results, results.run["metric"])
+    pairs = within(results, scores, scores.datasets[0])
+    ahead = pairs[pairs["b"] == key].set_index("a")
+    turned = ahead.assign(difference=-ahead["difference"], low=-ahead["high"], high=-ahead["low"])
+    both = pd.concat([turned, pairs[pairs["a"] == key].set_index("b")])
+    return both[["difference", "low", "high"]].astype(float)
+
+
+def falls_short(results: Results) -> pd.Series:
+    """For a goal that holds recall or precision: how far each algorithm misses it beyond chance."""
+    goal = results.run.get("goal") and Goal.read(results.run["goal"])
+    if not (goal and goal.held):
+        return pd.Series(0.0, results.algorithms.index)
+    counts = results.folds.groupby("algorithm")[["tp", "fp", "fn"]].sum().astype(float)
+    counts /= results.run["protocol"]["repeats"]
+    hits, errors = counts["tp"], counts["fn" if goal.held == "recall" else "fp"]
+    highest = special.betaincinv(hits + 1, errors, 1 - LEVEL / 2).fillna(1.0)  # Clopper-Pearson
+    is_short = (highest < goal.value) | (hits == 0)
+    return (goal.value - (hits / (hits + errors)).fillna(0.0)).where(is_short, 0.0)
 
 
 def leaderboard(results: Results) -> pd.DataFrame:
@@ -70,4 +106,5 @@ def leaderboard(results: Results) -> pd.DataFrame:
         means = values.loc[ranked.datasets, ranked.algorithms]
         board[f"pooled_{column}"] = by_family(means, results).mean()
     board = board.sort_values(["mean_rank", metric], ascending=[True, not ranked.higher_is_better])
+    board = board.loc[falls_short(results)[board.index].sort_values(kind="stable").index]
     return board.rename_axis("algorithm")

@@ -55,6 +55,23 @@ def pairs_within(fits: pd.DataFrame, test_to_train: float) -> pd.DataFrame:
     return _with_holm(pd.DataFrame(rows, columns=["a", "b", "difference", "low", "high", "p"]))
 
 
+def resampled_z(value: float, draws: Array) -> Estimate:
+    """A normal interval, with the standard error that the bootstrap's draws show."""
+    value, error = round(value, DIGITS), round(float(draws.std(ddof=1)), DIGITS)
+    p = 2 * special.ndtr(-abs(value) / error) if error else float(value == 0)
+    margin = special.ndtri(1 - LEVEL / 2) * error
+    return Estimate(value, value - margin, value + margin, p)
+
+
+def pairs_resampled(values: pd.Series, draws: pd.DataFrame) -> pd.DataFrame:
+    """Test every pair of algorithms on one test set, of which `draws` has paired resamples."""
+    rows = [
+        (a, b, *resampled_z(values[a] - values[b], (draws[a] - draws[b]).to_numpy()))
+        for a, b in combinations(values.index, 2)
+    ]
+    return _with_holm(pd.DataFrame(rows, columns=["a", "b", "difference", "low", "high", "p"]))
+
+
 @dataclass(frozen=True, eq=False)
 class Across:
     """Algorithms compared over independent datasets."""

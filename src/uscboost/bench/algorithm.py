@@ -37,6 +37,8 @@ class Algorithm:
     made_by: Sequence[str] = ()  # the modules that its config calls
     variant_of: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)  # its values of the swept arguments
+    tuned_on: str = ""  # the data that its defaults were chosen on
+    max_class_rows: int | None = None  # that it is fitted on for a goal
 
     @property
     def base(self) -> str:
@@ -136,6 +138,7 @@ class Algorithm:
             "base": self.base,
             "settings": dict(self.settings),
             "budget": self.budget,
+            "tuned_on": self.tuned_on,
             # Numbers alone, and our models alone: other arguments may hold paths.
             "numbers": {
                 k: v for k, v in self._arguments.items() if type(v) in (int, float) and isfinite(v)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from uscboost.bench.evaluate import Failure, Outcome
 from uscboost.bench.study import Job
@@ -10,7 +11,10 @@ Finished = dict[Job, Outcome | Failure]
 
 
 class Batches:
-    def __init__(self, jobs: Iterable[Job]) -> None:
+    """With `whole_folds`, fits that can reuse each other's work stay together."""
+
+    def __init__(self, jobs: Iterable[Job], whole_folds: bool = False) -> None:
+        self._whole_folds = whole_folds
         self._waiting = deque(jobs)
         self.largest = 128
 
@@ -20,6 +24,9 @@ class Batches:
     def take(self, workers: int) -> list[Job]:
         """Batches shrink towards the end, so that the workers finish together."""
         size = max(1, min(len(self) // (2 * workers), self.largest))
+        if self._whole_folds and self.largest > 1:
+            fold = self._waiting[0][:3]
+            size = len(list(takewhile(lambda job: job[:3] == fold, self._waiting)))
         return [self._waiting.popleft() for _ in range(size)]
 
     def settle(self, batch: Sequence[Job], outcomes: Sequence[Outcome | Failure]) -> Finished:

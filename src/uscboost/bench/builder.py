@@ -9,10 +9,12 @@ from sklearn.metrics import get_scorer, get_scorer_names
 
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.config_values import as_list, as_mapping, entries, made, require_known, targets
+from uscboost.bench.decision import BLEND, Decision
+from uscboost.bench.goals import Goal
 from uscboost.bench.metrics import METRICS
 from uscboost.bench.registry import options
 from uscboost.bench.results import RESERVED_COLUMNS
-from uscboost.bench.splits import CrossValidation
+from uscboost.bench.splits import CrossValidation, most_fixed_splits
 from uscboost.bench.study import Study
 from uscboost.bench.threshold import THRESHOLD_COLUMNS
 from uscboost.bench.variants import variants
@@ -33,6 +35,7 @@ STUDY_KEYS: dict[str, Any] = {
     "seed": 0,
     "metric": "f1",
     "threshold": "default",
+    "goal": None,
     "scorers": {},
     "scores": True,
     "sweep": {},
@@ -42,7 +45,14 @@ STUDY_KEYS: dict[str, Any] = {
     "source": "bundled",
     "experiment": "custom",
 }
-_ALGORITHM_KEYS = ("title", "grid", "raw_input", "budget")  # the rest go to the constructor
+_ALGORITHM_KEYS = (
+    "title",
+    "grid",
+    "raw_input",
+    "budget",
+    "tuned_on",
+    "max_class_rows",
+)  # the rest go to the constructor
 
 
 def build_study(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = None) -> Study:
@@ -61,10 +71,14 @@ def build_study(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = 
         if not isinstance(config[name], bool):
             raise InputError(f"{name} must be true or false, not {config[name]!r}.")
     require_known("threshold", [config["threshold"]], ["default", "tuned"])
+    goal = None if config["goal"] is None else Goal.read(config["goal"])
+    if goal:
+        _check_beside(goal, config)
+        algorithms += [Algorithm(BLEND, "Blend", Decision())] * (len(algorithms) > 1)
     if datasets is None:
         chosen = entries("datasets", config["datasets"])
         datasets = [data for key, entry in chosen for data in _load(key, entry, config["source"])]
-    if all(algorithm.form in OUR_FORMS for algorithm in algorithms):
+    if all(algorithm.form in OUR_FORMS for algorithm in algorithms if algorithm.key != BLEND):
         datasets = [replace(data, given=None) for data in datasets]  # or each worker gets a copy
     study = Study(
         [
@@ -74,20 +88,33 @@ def build_study(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = 
         ],
         algorithms,
         validation,
-        str(config["metric"]),
+        goal.column if goal else str(config["metric"]),
         str(config["experiment"]),
         scorers,
-        config["scores"],
+        config["scores"] or bool(goal),
         config["threshold"],
+        goal,
     )
     study.check()
     return study
 
 
-def suitable_repeats(dataset: Dataset) -> int:
-    """Small tables need repeats to steady their means, and large ones cannot afford them."""
+def suitable_cv(dataset: Dataset, goal: object) -> dict[str, int]:
+    """Small tables need repeats to steady their means. Large ones and goals cannot afford them."""
+    if dataset.validation:
+        return {"folds": most_fixed_splits(dataset, 5) or 1, "repeats": 1}
     rows = len(dataset.labels)
-    return 10 if rows <= 5_000 else 3 if rows <= 50_000 else 1
+    return {"folds": 5, "repeats": 1 if goal or rows > 50_000 else 3 if rows > 5_000 else 10}
+
+
+def _check_beside(goal: Goal, config: Mapping[str, Any]) -> None:
+    if (
+        config["metric"] not in (STUDY_KEYS["metric"], goal.column)
+        or config["threshold"] == "tuned"
+    ):
+        raise InputError(f"The goal {goal} sets the metric and the threshold. Leave those out.")
+    if BLEND in config["algorithms"]:
+        raise InputError(f"With a goal, '{BLEND}' is the blend of the others. Rename yours.")
 
 
 def _load(key: str, entry: dict[str, Any], source: str) -> list[Dataset]:
@@ -134,6 +161,10 @@ def _algorithms(config: Mapping[str, Any]) -> Iterator[Algorithm]:
             str(own.get("budget", "")),
             repr([entry, grid]),
             [target.rpartition(".")[0] for target in targets([entry, grid])],
+            tuned_on=str(own.get("tuned_on", "")),
+            max_class_rows=next(
+                iter(as_list("max_class_rows", own.get("max_class_rows"), COUNT)), None
+            ),
         )
         algorithm.check()
         for variant in algorithm.sweep(_value_lists(f"sweep.{key}", sweep.get(key))):
@@ -152,7 +183,12 @@ def _scorers(config: Mapping[str, Any]) -> dict[str, Any]:
         given[metric] = metric
     scorers = {}
     for name, entry in given.items():
-        if name in {*METRICS, *RESERVED_COLUMNS, *THRESHOLD_COLUMNS}:
+        if name in {
+            *METRICS,
+            *RESERVED_COLUMNS,
+            *THRESHOLD_COLUMNS,
+            *["cost"] * bool(config["goal"]),
+        }:
             raise InputError(f"The results already have a column '{name}'. Rename the scorer.")
         scorer = made("Scorer", name, entry)
         if not callable(scorer):

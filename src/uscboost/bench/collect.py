@@ -8,10 +8,10 @@ import pandas as pd
 from uscboost.bench.code import study_modules, versions
 from uscboost.bench.evaluate import Failure, Outcome
 from uscboost.bench.metrics import RECALLS, count_metrics
-from uscboost.bench.results import COLUMNS, FIT, FORMAT, Results
+from uscboost.bench.results import COLUMNS, DETAILS, FIT, FORMAT, Results
 from uscboost.bench.row_scores import RowScores
 from uscboost.bench.study import Job, Study
-from uscboost.bench.threshold import THRESHOLD_COLUMNS
+from uscboost.bench.threshold import BOTH_WAYS_METRICS, THRESHOLD_COLUMNS
 
 _COUNTS = ["n_rounds", "tp", "fp", "fn", "tn"]
 _NUMBERS = ["n_rounds", "rows_fitted", "fit_seconds", "predict_seconds", "cached"]
@@ -23,6 +23,8 @@ class Collector:
         self._study = study
         self._metrics = study.metrics(study.datasets[0])
         self._of_thresholds = list(THRESHOLD_COLUMNS) if study.threshold == "tuned" else []
+        self._of_thresholds += ["threshold"] * bool(study.goal)
+        self._details: dict[Job, dict[str, dict[str, float]]] = {}
         self._measured = [name for name, m in self._metrics.items() if m.needs != "labels"]
         self._measured += self._of_thresholds
         self.done = np.zeros(study.shape, bool)
@@ -55,6 +57,8 @@ class Collector:
         for name, text in (("message", outcome.warning), ("tuned", outcome.tuned)):
             if text:
                 self._texts[name][job] = text
+        if outcome.details:
+            self._details[job] = outcome.details
         if self._scores:
             self._scores.add(job, outcome.scores)
 
@@ -70,7 +74,18 @@ class Collector:
         timings = fits.loc[ok, COLUMNS["timings"]].astype({"rows_fitted": "Int64", "cached": bool})
         fits["kind"] = np.where(ok, "warning", "error")
         messages = fits.loc[fits["message"] != "", COLUMNS["messages"]]
-        return Results(self._describe(), folds, timings, messages, *self._cells(), self._scores)
+        frames = folds, timings, messages, *self._cells()
+        return Results(self._describe(), *frames, self._scores, self._detail_rows())
+
+    def _detail_rows(self) -> pd.DataFrame:
+        datasets, algorithms = self._study.datasets, self._study.algorithms
+        rows = [
+            (datasets[job.dataset].key, algorithms[job.algorithm].key, *job[1:3], kind, *entry)
+            for job, kinds in sorted(self._details.items())
+            for kind, values in kinds.items()
+            for entry in values.items()
+        ]
+        return pd.DataFrame(rows, columns=DETAILS)
 
     def _fits(self) -> pd.DataFrame:
         """A row for each fit, sorted."""
@@ -81,7 +96,9 @@ class Collector:
         fits = pd.MultiIndex.from_product(axes, names=names).to_frame(index=False)
         fits["status"] = np.where(ok, "ok", "failed")
         fits[[*_NUMBERS, *self._measured]] = self._numbers.reshape(study.size, -1)
-        counted = [count_metrics(stack.astype(np.int64)) for stack in self._confusions]
+        counted = [
+            count_metrics(stack.astype(np.int64), self._metrics) for stack in self._confusions
+        ]
         for name in counted[0]:
             fits[name] = np.where(ok, np.concatenate([c[name].ravel() for c in counted]), np.nan)
         for name, texts in self._texts.items():
@@ -111,16 +128,15 @@ class Collector:
 
     def _describe(self) -> dict[str, Any]:
         study = self._study
+        metrics = self._metrics | (BOTH_WAYS_METRICS if study.threshold == "tuned" else {})
         return {
             "format": FORMAT,
             "experiment": study.experiment,
             "protocol": study.cv.describe() | {"threshold": study.threshold},
             "metric": study.metric,
-            "metrics": {name: metric.describe() for name, metric in self._metrics.items()},
+            "goal": str(study.goal or ""),
+            "metrics": {name: metric.describe() for name, metric in metrics.items()},
             "versions": versions(study_modules(study)),
-            "datasets": [
-                dataset.describe() | {"test_to_train": study.test_to_train(index)}
-                for index, dataset in enumerate(study.datasets)
-            ],
+            "datasets": study.described_datasets(),
             "algorithms": [algorithm.describe() for algorithm in study.algorithms],
         }

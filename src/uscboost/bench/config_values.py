@@ -7,6 +7,8 @@ from typing import Any
 from uscboost.errors import InputError, unknown
 from uscboost.rules import Rule
 
+_BOOSTERS = ("lightgbm.", "xgboost.", "catboost.")
+
 
 def entries(group: str, value: Any) -> Iterator[tuple[str, dict[str, Any]]]:
     if isinstance(value, list | str) and value:
@@ -65,6 +67,8 @@ def made(kind: str, key: str, value: Any) -> Any:
             accepted = [*signature(get_object(value["_target_"])).parameters, "_target_", "_args_"]
             require_known(f"argument of {key}", value, accepted)
         message = f"{kind} '{key}' cannot be made: {' '.join(str(cause).split())}"
-        if isinstance(cause, ImportError):
+        if isinstance(cause, ImportError) and str(value["_target_"]).startswith(_BOOSTERS):
+            message = f"{key} needs the extra: in the checkout, pip install '.[boosters]'."
+        elif isinstance(cause, ImportError):
             message += " Its module must be installed, or be in --config-dir or the current folder."
         raise InputError(message) from error

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator, Sized
 from contextlib import chdir, contextmanager
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -11,17 +12,16 @@ from typing import Any, NamedTuple
 from sklearn.model_selection import GridSearchCV, ParameterGrid
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
-from sklearn.utils import _safe_indexing
 
-from uscboost.arrays import Array
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.answers import Answers
-from uscboost.bench.metrics import confusion_matrix, precision_curve, scorer
-from uscboost.bench.splits import INNER_FOLDS, class_units, derive_seed, stratified, swap_labels
+from uscboost.bench.decision import BLEND
+from uscboost.bench.details import importances, resamples
+from uscboost.bench.metrics import confusion_matrix, precision_curve
 from uscboost.bench.study import Job, Study
-from uscboost.bench.threshold import THRESHOLD_FOLDS, TunedThreshold
-from uscboost.data.dataset import Dataset
-from uscboost.data.encoder import OUR_FORMS, Encoder, Form
+from uscboost.bench.threshold import TunedThreshold
+from uscboost.bench.training import Training
+from uscboost.data.encoder import OUR_FORMS, Form
 
 
 class Outcome(NamedTuple):
@@ -36,6 +36,7 @@ class Outcome(NamedTuple):
     predict_seconds: float
     tuned: str
     warning: str
+    details: dict[str, dict[str, float]]  # by kind and name
     scores: bytes  # of each test row, as little-endian doubles; empty if the study keeps none
     cached: bool = False
 
@@ -48,26 +49,19 @@ class Fold:
     """One split of one dataset, encoded on demand from its training rows alone."""
 
     def __init__(self, study: Study, job: Job) -> None:
-        self.dataset = dataset = study.datasets[job.dataset]
-        self.split = train, test = study.split(job.dataset, job.repeat, job.fold)
-        self.train_labels, self.test_labels = dataset.labels[train], dataset.labels[test]
-        self.train_groups = None if dataset.groups is None else dataset.groups[train]
-        if noise := dataset.settings.get("noise"):
-            seed = derive_seed(study.cv.seed, dataset.base, "noise", job.repeat, job.fold)
-            self.train_labels = swap_labels(self.train_labels, noise, seed)
-        self._encoded: dict[Form, tuple[Any, Any]] = {}
+        dataset, (train, self.test) = study.datasets[job.dataset], study.split(*job[:3])
+        self.training = Training(study, dataset, train, job.repeat, job.fold)
+        self.truth = dataset.labels[self.test]
+        self._encoded: dict[Form, Any] = {}
 
     def inputs(self, form: Form) -> tuple[Any, Any]:
         """Training and test features."""
+        encoder, train = self.training.encoded(form)
         if form not in self._encoded:
-            table = self.dataset.as_given if form == "given" else self.dataset.features
-            train, test = (_safe_indexing(table, rows) for rows in self.split)
-            encoder = Encoder(form).fit(train)
-            self._encoded[form] = encoder.transform(train), encoder.transform(test)
-            if form in OUR_FORMS:  # here, or the first algorithm's time would include it
-                _ = [table.one_hot for table in self._encoded[form]]
-        # Another library's estimator may write into its input.
-        return self._encoded[form] if form == "table" else deepcopy(self._encoded[form])
+            self._encoded[form] = encoder.transform(self.training.table(form, self.test))
+            if form in OUR_FORMS:
+                _ = self._encoded[form].one_hot
+        return train, self._encoded[form] if form == "table" else deepcopy(self._encoded[form])
 
 
 def evaluate(study: Study, job: Job, fold: Fold) -> Outcome | Failure:
@@ -75,7 +69,10 @@ def evaluate(study: Study, job: Job, fold: Fold) -> Outcome | Failure:
     with warnings.catch_warnings(record=True, action="always") as caught:
         try:
             with _in_this_folder():
-                outcome = algorithm.in_its_form(lambda form: _measure(study, job, fold, form))
+                if study.goal:
+                    outcome = _decide(study, algorithm, fold, with_importances=job.repeat == 0)
+                else:
+                    outcome = algorithm.in_its_form(partial(_fit, study, algorithm, fold))
         except (Exception, SystemExit) as error:  # a user's estimator may raise anything
             return Failure(f"{type(error).__name__}: {error}")
     return outcome._replace(warning=str(caught[0].message)) if caught else outcome
@@ -91,64 +88,64 @@ def _in_this_folder() -> Iterator[None]:
             raise RuntimeError("The estimator changed the current folder, and did not change back.")
 
 
-def unfitted_model(
-    study: Study,
-    algorithm: Algorithm,
-    dataset: Dataset,
-    seed: int,
-    labels: Array,
-    groups: Array | None,
-) -> Any:
-    """The model to fit on the rows of these labels and groups, with any tuning confined to them."""
-
-    def inner(folds: int) -> list[Any]:
-        return [tuple(split) for split in stratified(labels, groups, folds, seed)]
-
-    classes = dataset.classes
-    if algorithm.grid:
-        metric = study.metrics(dataset)[study.metric]
-        scoring = metric.compute if metric.needs == "model" else scorer(study.metric, len(classes))
-        model = algorithm.search(seed, classes, scoring, inner(INNER_FOLDS))
-    else:
-        model = algorithm.model(seed, classes)
-    if study.threshold == "default":
-        return model
-    folds = min(THRESHOLD_FOLDS, class_units(labels, groups).min())
-    return TunedThreshold(model, study.metric, inner(folds))
-
-
-def _measure(study: Study, job: Job, fold: Fold, form: Form) -> Outcome:
-    algorithm, dataset, truth = study.algorithms[job.algorithm], fold.dataset, fold.test_labels
-    seed = derive_seed(study.cv.seed, dataset.base, algorithm.base, job.repeat, job.fold)
-    model = unfitted_model(study, algorithm, dataset, seed, fold.train_labels, fold.train_groups)
-    train, test = fold.inputs(form)
-    answers = Answers(model, test, len(truth), len(dataset.classes))
+def _fit(study: Study, algorithm: Algorithm, fold: Fold, form: Form) -> Outcome:
+    model, (train, test) = fold.training.unfitted(algorithm), fold.inputs(form)
     started = perf_counter()
-    model.fit(train, fold.train_labels.copy())
-    fitted = perf_counter()
-    predicted = answers.labels
-    finished = perf_counter()
-    metrics = {
-        name: metric.measure(truth, answers)
-        for name, metric in study.metrics(dataset).items()
-        if metric.needs != "labels"
-    }
+    model.fit(train, fold.training.labels.copy())
+    outcome = _measure(study, fold, model, test, perf_counter() - started)
     if isinstance(model, TunedThreshold):
-        metrics |= model.columns(test, truth)
+        outcome.metrics.update(model.columns(test, fold.truth))
         model = model.estimator_
+    return _described(outcome, algorithm, model)
+
+
+def _decide(study: Study, algorithm: Algorithm, fold: Fold, with_importances: bool) -> Outcome:
+    model, seconds = fold.training.decision(algorithm)
+    test = fold.training.table(model.members[0].encoder.form, fold.test)
+    outcome = _measure(study, fold, model, test, seconds)
+    outcome.metrics["threshold"] = model.threshold
+    if with_importances:
+        seed = fold.training.seed("shuffles")
+        outcome.details["importance"] = importances(model, test, fold.truth, seed)
+    if algorithm.key != BLEND:
+        return _described(outcome, algorithm, model.members[0].model)
+    keys = [member.key for member in model.members]
+    outcome.details["weight"] = dict(zip(keys, model.weights, strict=True))
+    return outcome
+
+
+def _measure(study: Study, fold: Fold, model: Any, test: Any, fit_seconds: float) -> Outcome:
+    truth, metrics = fold.truth, study.metrics(fold.training.dataset)
+    answers = Answers(model, test, len(truth), len(fold.training.dataset.classes))
+    started = perf_counter()
+    predicted = answers.labels
+    predict_seconds, details = perf_counter() - started, {}
+    if study.is_one_split:
+        seed = fold.training.seed("resamples")
+        details["resample"] = resamples(metrics[study.metric], truth, answers, seed)
+    return Outcome(
+        confusion=confusion_matrix(truth, predicted, answers.n_classes).tolist(),
+        metrics={k: m.measure(truth, answers) for k, m in metrics.items() if m.needs != "labels"},
+        precisions=precision_curve(truth, answers.scores).round(4).tolist(),
+        n_rounds=None,
+        rows_fitted=None,
+        fit_seconds=fit_seconds,
+        predict_seconds=predict_seconds,
+        tuned="",
+        warning="",
+        details=details,
+        scores=answers.scores.astype("<f8").tobytes() if study.keep_scores else b"",
+    )
+
+
+def _described(outcome: Outcome, algorithm: Algorithm, model: Any) -> Outcome:
+    """With what the fitted model shows of itself."""
     parts = _final_estimators(model)
     chosen = ParameterGrid(algorithm.grid)[model.best_index_] if algorithm.grid else {}
-    return Outcome(
-        confusion_matrix(truth, predicted, answers.n_classes).tolist(),
-        metrics,
-        precision_curve(truth, answers.scores).round(4).tolist(),
-        sum(map(_rounds, parts)) or None,
-        sum(getattr(part, "_rows_fitted", 0) for part in parts) or None,
-        fitted - started,
-        finished - fitted,
-        "; ".join(f"{name}={chosen[name]}" for name in sorted(chosen)),
-        "",
-        answers.scores.astype("<f8").tobytes() if study.keep_scores else b"",
+    return outcome._replace(
+        n_rounds=sum(map(_rounds, parts)) or None,
+        rows_fitted=sum(getattr(part, "_rows_fitted", 0) for part in parts) or None,
+        tuned="; ".join(f"{name}={chosen[name]}" for name in sorted(chosen)),
     )
 
 

@@ -9,6 +9,7 @@ from pandas.util import hash_pandas_object
 from uscboost.bench import evaluate
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.code import code_digest, described, modules_of, modules_used, versions
+from uscboost.bench.decision import BLEND
 from uscboost.bench.study import Study
 from uscboost.data.dataset import Dataset
 
@@ -20,11 +21,18 @@ def cell_keys(study: Study) -> dict[tuple[int, int], str]:
         for data in study.datasets
     ]
     harness = _code(modules_of(study.scorers, [evaluate.__name__]))
-    shared = study.cv.folds, study.cv.seed, described(study.scorers, set()), harness
+    shared = study.cv.folds, study.cv.seed, described(study.scorers, set()), harness, study.goal
     algorithms = [
-        _digest(_algorithm(each), study.threshold, study.tunes(each) and study.metric, shared)
+        _digest(
+            _algorithm(each),
+            study.threshold,
+            (study.tunes(each) or study.is_one_split) and study.metric,
+            shared,
+        )
         for each in study.algorithms
     ]
+    if study.goal and study.algorithms[-1].key == BLEND:
+        algorithms[-1] = _digest(algorithms)
     return {
         (i, j): _digest(dataset, algorithm)
         for i, dataset in enumerate(datasets)
@@ -35,7 +43,14 @@ def cell_keys(study: Study) -> dict[tuple[int, int], str]:
 def _algorithm(algorithm: Algorithm) -> Any:
     arguments = described([algorithm.estimator, algorithm.grid], set())
     code = _code(modules_used(algorithm))
-    return algorithm.base, algorithm.form, algorithm.recipe, arguments, code
+    return (
+        algorithm.base,
+        algorithm.form,
+        algorithm.recipe,
+        algorithm.max_class_rows,
+        arguments,
+        code,
+    )
 
 
 def _code(modules: set[str]) -> Any:

@@ -3,7 +3,7 @@
 scikit-learn has them all, but its input checks take longer than one of our small fits.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
@@ -69,11 +69,14 @@ def confusion_matrix(truth: Array, predicted: Array, n_classes: int) -> Array:
     return np.bincount(cells, minlength=n_classes**2).reshape(n_classes, n_classes)
 
 
-def count_metrics(confusions: Array) -> dict[str, Array]:
+def count_metrics(
+    confusions: Array, metrics: Mapping[str, Metric] | None = None
+) -> dict[str, Array]:
     """The four counts and each metric of labels, for a stack of confusion matrices."""
     counts = Counts.of(confusions)
     summed = {name: _positives(each).sum(axis=-1) for name, each in counts._asdict().items()}
-    return summed | {name: m.compute(counts) for name, m in METRICS.items() if m.needs == "labels"}
+    of_labels = {name: m for name, m in (metrics or METRICS).items() if m.needs == "labels"}
+    return summed | {name: metric.compute(counts) for name, metric in of_labels.items()}
 
 
 def precision_curve(truth: Array, scores: Array) -> Array:

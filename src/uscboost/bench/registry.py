@@ -18,33 +18,40 @@ def options(group: str, config_dir: Path | None = None) -> dict[str, Path]:
         raise InputError(f"--config-dir {config_dir} is not a folder.")
     if misnamed := next((config_dir / group).glob("*.yml"), None):
         raise InputError(f"Hydra reads only files that end in .yaml. Rename {misnamed}.")
-    own = _configs(config_dir / group)
-    for name in own.keys() & bundled.keys():
-        if not own[name].samefile(bundled[name]):
-            raise InputError(
-                f"{own[name]} is named like a bundled config, so Hydra would ignore it. Rename it."
-            )
-    return bundled | own
+    return bundled | _configs(config_dir / group)  # so that no new bundled name takes a user's
 
 
 def method(name: str) -> tuple[str, dict[str, Any]]:
     """A bundled method's key and config, by its key, its title or the name of our class."""
-    from omegaconf import OmegaConf
-
     key = key_of_class(name) or name.lower()
     titles = {entry["title"].lower(): each for each, entry in _methods().items()}
     key = key if key in _methods() else titles.get(key, "")
     if not key:
         raise unknown("algorithm", name, _methods())
-    config = OmegaConf.create(read("config") | {"algorithms": {key: _methods()[key]}})
-    entry: Any = OmegaConf.to_container(config.algorithms[key], resolve=True)
-    return key, entry
+    return key, _resolved([key])[key]
+
+
+def methods_of(experiment: str) -> dict[str, dict[str, Any]]:
+    """The configs of those that a bundled experiment selects."""
+    return _resolved(read(f"experiment/{experiment}")["defaults"][0]["override /algorithms"])
+
+
+def _resolved(keys: list[str]) -> dict[str, Any]:
+    from omegaconf import OmegaConf
+
+    config = OmegaConf.create(
+        read("config") | {"algorithms": {key: _methods()[key] for key in keys}}
+    )
+    resolved: Any = OmegaConf.to_container(config.algorithms, resolve=True)
+    return dict(resolved)
 
 
 def key_of_class(name: str) -> str:
-    """The key of the first config that makes our class of this name, or else nothing."""
-    target = f"uscboost.{name.lower().removesuffix('classifier')}classifier"
-    return next((key for key, each in _methods().items() if each["_target_"].lower() == target), "")
+    """The key of the plain config of our class of this name, or else nothing."""
+    name = name.lower().removesuffix("classifier")
+    target = f"uscboost.{name}classifier"
+    keys = [key for key, each in _methods().items() if each["_target_"].lower() == target]
+    return min(keys, key=lambda key: key.replace("_", "") != name, default="")
 
 
 def read(name: str) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What a run measured, and its files. docs/results-folder.md describes the format."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from uscboost.bench.metrics import METRICS
-from uscboost.bench.row_scores import RowScores
+from uscboost.bench.row_scores import FILES, RowScores
 from uscboost.csv_text import read_csv, write_csv
 from uscboost.errors import InputError
 
@@ -23,6 +23,7 @@ COLUMNS = {  # of each file, at the least
     "confusion": [*CELL, "truth", "predicted", "rows"],
     "curves": [*CELL, "recall", "precision"],
 }
+DETAILS = [*FIT, "kind", "name", "value"]  # details.csv, which only some runs have
 _TEXT = [*CELL, "status", "kind", "message", "truth", "predicted", "tuned"]
 RESERVED_COLUMNS = {"noise", "mean_rank", "title", "budget", *_TEXT}.union(*COLUMNS.values())
 
@@ -36,6 +37,8 @@ class Results:
     confusion: pd.DataFrame
     curves: pd.DataFrame
     row_scores: RowScores | None = None  # of a run that has just been fitted
+    details: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=DETAILS))
+    folder: Path | None = None  # from which it was read
 
     @cached_property
     def datasets(self) -> pd.DataFrame:
@@ -53,10 +56,24 @@ class Results:
     def failures(self) -> pd.DataFrame:
         return self.messages[self.messages["kind"] == "error"]
 
+    def detail(self, kind: str) -> pd.DataFrame:
+        return self.details[self.details["kind"] == kind]
+
+    def test_rows(self, algorithm: str) -> pd.DataFrame:
+        """Their `score` and `label`, of results that were read from a folder."""
+        assert self.folder
+        scores, labels = (self.folder / name for name in FILES)
+        if not (scores.exists() and labels.exists()):
+            raise InputError(f"{self.folder} lacks its scores. Run it again to make them.")
+        own = pd.read_parquet(scores, filters=[("algorithm", "==", algorithm)])
+        return own.merge(pd.read_parquet(labels))
+
     def write_frames(self, folder: Path) -> None:
         for name in COLUMNS:
             digits = {"timings": 5, "curves": 4}.get(name, 12)
             write_csv(getattr(self, name), folder / f"{name}.csv", digits)
+        if len(self.details):
+            write_csv(self.details, folder / "details.csv")
         if self.row_scores:
             self.row_scores.write(folder)
 
@@ -67,7 +84,9 @@ class Results:
     @classmethod
     def with_frames(cls, run: dict[str, Any], folder: Path) -> "Results":
         frames = {name: _read_frame(folder / f"{name}.csv") for name in COLUMNS}
-        return cls(run, **frames)
+        if (folder / "details.csv").exists() and "details.csv" in run["files"]:
+            frames["details"] = read_csv(folder / "details.csv", [*_TEXT, "name"])
+        return cls(run, **frames, folder=folder)
 
 
 def read_run(folder: Path) -> dict[str, Any]:
@@ -94,7 +113,7 @@ def _upgraded(run: dict[str, Any]) -> dict[str, Any]:
         return run
     measured = "accuracy precision recall specificity f1 gmean balanced_accuracy roc_auc".split()
     metrics = {name: METRICS[name].describe() for name in [*measured, "average_precision"]}
-    added = {"test_to_train": 1 / (run["protocol"]["folds"] - 1)}
+    added = {"test_to_train": 1 / (run["protocol"]["folds"] - 1), "validation": "", "dated": ""}
     datasets = [
         # Of the datasets that have a status, only OpenML's copies have notes.
         entry | added | {"mirrored": bool(entry["status"] and entry["notes"])}

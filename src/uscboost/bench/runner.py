@@ -24,7 +24,8 @@ def run_study(
     for job, outcome in cache.load() if cache else ():
         collector.add(job, outcome)
     advance(int(collector.done.sum()))
-    if batches := Batches(job for job in study.jobs() if not collector.done[job]):
+    waiting = (job for job in study.jobs() if not collector.done[job])
+    if batches := Batches(waiting, whole_folds=bool(study.goal)):
         with interruptible():
             warm_up(study)  # here first, or every worker would compile the trees for itself
         with closing(backend.run(study, batches)) as fits:

@@ -2,6 +2,7 @@
 
 import hashlib
 import warnings
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import product
@@ -12,6 +13,7 @@ from scipy.stats.contingency import crosstab
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from uscboost.arrays import Array
+from uscboost.bench.periods import forward
 from uscboost.data.dataset import Dataset
 from uscboost.errors import InputError
 
@@ -39,11 +41,8 @@ class CrossValidation:
     splitter: Any = None
 
     def __post_init__(self) -> None:
-        for name, least in (("folds", 2), ("repeats", 1), ("seed", 0)):
-            if type(value := getattr(self, name)) is not int or value < least:
-                raise InputError(
-                    f"{name} must be a whole number of at least {least}, not {value!r}."
-                )
+        for name, least in (("folds", 1), ("repeats", 1), ("seed", 0)):
+            _require_whole(name, getattr(self, name), least)
         if self.splitter is not None and (
             isinstance(self.splitter, str) or not hasattr(self.splitter, "split")
         ):
@@ -51,7 +50,10 @@ class CrossValidation:
 
     def splits(self, dataset: Dataset, repeat: int) -> list[Split]:
         seed = derive_seed(self.seed, dataset.base, "folds", repeat)
+        if dataset.validation:
+            return self._fixed_splits(dataset)
         if self.splitter is None:
+            _require_whole("folds", self.folds, 2)
             self._check_class_sizes(dataset)
             if dataset.settings.get("shuffle", True):
                 return stratified(dataset.labels, dataset.groups, self.folds, seed)
@@ -77,6 +79,21 @@ class CrossValidation:
         splitter = {} if self.splitter is None else {"splitter": type(self.splitter).__name__}
         return {"folds": self.folds, "repeats": self.repeats, "seed": self.seed, **splitter}
 
+    def _fixed_splits(self, dataset: Dataset) -> list[Split]:
+        if self.repeats > 1 or self.splitter is not None:
+            raise InputError(
+                f"{dataset.title} is split by its {dataset.validation} key, in one fixed way. "
+                "Set cv.repeats=1, and no splitter."
+            )
+        try:
+            return fixed_splits(dataset, self.folds)
+        except ValueError as error:
+            most = most_fixed_splits(dataset, self.folds - 1)
+            advice = f" Set cv.folds={most}." if most else ""
+            raise InputError(
+                f"{dataset.title} cannot be split as asked. {error}{advice}"
+            ) from error
+
     def _check_class_sizes(self, dataset: Dataset) -> None:
         """Every test fold needs every class, or recall there means nothing."""
         units = "rows" if dataset.groups is None else "groups"
@@ -89,6 +106,49 @@ class CrossValidation:
                 f"{self.folds} folds. "
                 + (advice if fewest > 1 else "Even 2 folds need 2: merge the class or remove it.")
             )
+
+
+def _require_whole(name: str, value: Any, least: int) -> None:
+    if type(value) is not int or value < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
+def fixed_splits(dataset: Dataset, folds: int) -> list[Split]:
+    """Those of a dataset with a test file, or with times."""
+    if dataset.held_out is None:
+        assert dataset.times is not None
+        splits = list(map(Split._make, forward(dataset.times, dataset.groups, folds)))
+        lack = (
+            f"It has {len(splits) + 1} different times, and needs one more than its test periods."
+        )
+    else:
+        splits = [Split(dataset.training_rows, np.flatnonzero(dataset.held_out))]
+        lack = "A test file is one split."
+    if len(splits) != folds:
+        raise ValueError(lack)
+    for fold, split in enumerate(splits):
+        _check_split(dataset, split, fold)
+    return splits
+
+
+def most_fixed_splits(dataset: Dataset, most: int) -> int:
+    """The most that leave every class in every period, or 0."""
+    for folds in range(most, 0, -1):
+        with suppress(ValueError):
+            return len(fixed_splits(dataset, folds))
+    return 0
+
+
+def inner_splits(
+    labels: Array, groups: Array | None, times: Array | None, folds: int, seed: int
+) -> list[Split]:
+    """In the order of time, if that leaves every class on both sides of some step."""
+    if times is not None:
+        steps = map(Split._make, forward(times, groups, folds))
+        n_classes = len(np.unique(labels))
+        if whole := [s for s in steps if all(len(np.unique(labels[r])) == n_classes for r in s)]:
+            return whole
+    return stratified(labels, groups, folds, seed)
 
 
 def _check_split(dataset: Dataset, split: Split, fold: int) -> None:

@@ -13,6 +13,8 @@ import numpy as np
 
 from uscboost.arrays import Array
 from uscboost.bench.algorithm import Algorithm
+from uscboost.bench.decision import BLEND
+from uscboost.bench.goals import Goal
 from uscboost.bench.labels import renumbered_scorer
 from uscboost.bench.metrics import METRICS, Metric
 from uscboost.bench.splits import INNER_FOLDS, CrossValidation, Split, class_units
@@ -40,6 +42,7 @@ class Study:
     scorers: Mapping[str, Any] = field(default_factory=dict)  # scikit-learn's, by their columns
     keep_scores: bool = True
     threshold: str = "default"  # or "tuned", for the metric and on inner folds
+    goal: Goal | None = None  # for which every model is calibrated, and gets its threshold
 
     def check(self) -> None:
         """Refuse, before any fit, a study that cannot work."""
@@ -50,6 +53,8 @@ class Study:
                 name, count = Counter(names).most_common(1)[0]
                 if count > 1:
                     raise InputError(f"Two {kind}s are called '{name}'. Rename one.")
+        if len({dataset.validation for dataset in self.datasets}) > 1:
+            raise InputError("Of a run's datasets, all or none must have a time, or a test file.")
         for index, dataset in enumerate(self.datasets):
             metric = self.metrics(dataset)[self.metric]
             for algorithm in self.algorithms:
@@ -57,8 +62,12 @@ class Study:
             for repeat in range(self.cv.repeats):
                 self._packed(index, repeat)  # once and here, so that all workers get the same
             self._check_room_to_tune(dataset)
-            if self.threshold == "tuned":
+            if self.threshold == "tuned" or self.goal:
                 self._check_thresholds(index)
+
+    @property
+    def blended(self) -> list[Algorithm]:
+        return [algorithm for algorithm in self.algorithms if algorithm.key != BLEND]
 
     def tunes(self, algorithm: Algorithm) -> bool:
         """Do its fits depend on the metric?"""
@@ -70,10 +79,15 @@ class Study:
 
     def metrics(self, dataset: Dataset) -> dict[str, Metric]:
         """Ours, then the study's own scorers."""
-        return METRICS | {
-            name: Metric(name, "model", renumbered_scorer(scorer, dataset.classes))
-            for name, scorer in self.scorers.items()
-        }
+        of_goal = {self.goal.column: self.goal.metric} if self.goal else {}
+        return (
+            METRICS
+            | of_goal
+            | {
+                name: Metric(name, "model", renumbered_scorer(scorer, dataset.classes))
+                for name, scorer in self.scorers.items()
+            }
+        )
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -83,6 +97,11 @@ class Study:
     @property
     def size(self) -> int:
         return prod(self.shape)
+
+    @property
+    def is_one_split(self) -> bool:
+        """Then intervals can only come from resampling the test rows."""
+        return self.cv.folds * self.cv.repeats == 1
 
     def jobs(self) -> Iterator[Job]:
         """Fits on one fold are neighbours, so that a batch encodes it once."""
@@ -95,8 +114,19 @@ class Study:
     def split_digest(self, job: Job) -> int:
         return zlib.crc32(self._packed(job.dataset, job.repeat)[job.fold].tobytes())
 
+    def described_datasets(self) -> list[dict[str, Any]]:
+        """Their entries in run.json, with a digest of each one's splits."""
+        entries = []
+        for index, dataset in enumerate(self.datasets):
+            splits = b"".join(self._packed(index, r).tobytes() for r in range(self.cv.repeats))
+            own = {"test_to_train": self.test_to_train(index), "splits": zlib.crc32(splits)}
+            entries.append(dataset.describe() | own)
+        return entries
+
     def test_to_train(self, dataset: int) -> float:
         """The ratio of their rows, on which the corrected t-test depends."""
+        if self.datasets[dataset].validation:
+            return 0.0  # no test row comes twice, and none is drawn at random
         splits = [self.split(dataset, 0, fold) for fold in range(self.cv.folds)]
         return sum(len(s.test) for s in splits) / sum(len(s.train) for s in splits)
 
@@ -115,14 +145,15 @@ class Study:
 
     def _check_thresholds(self, index: int) -> None:
         dataset = self.datasets[index]
-        if self.metric not in TUNABLE:
+        if self.metric not in TUNABLE and not self.goal:
             raise InputError(
                 f"A threshold cannot be tuned for {self.metric}. Set metric to one of "
                 f"{', '.join(TUNABLE)}."
             )
         if len(dataset.classes) > 2:
             raise InputError(
-                f"{dataset.title}: a threshold needs two classes. Name the positive ones."
+                f"{dataset.title}: a threshold needs two classes, not {len(dataset.classes)}. "
+                "Name the positive ones, as with --positive."
             )
         for place in product(range(self.cv.repeats), range(self.cv.folds)):
             rows = self.split(index, *place).train
@@ -130,7 +161,7 @@ class Study:
             if class_units(dataset.labels[rows], groups).min() < 2:
                 raise InputError(
                     f"{dataset.title}: a training fold has too little of one class for the inner "
-                    "folds that tune a threshold. Use more folds, or threshold=default."
+                    "folds that tune a threshold. Change cv.folds, or tune no threshold."
                 )
 
     def _check_room_to_tune(self, dataset: Dataset) -> None:

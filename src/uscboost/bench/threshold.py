@@ -1,6 +1,7 @@
 """Choose a classifier's threshold on inner folds. Saved files refer to this module."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -17,10 +18,12 @@ THRESHOLD_FOLDS = 5
 # Recall, precision and specificity are left out: flagging all or nearly none is best for them.
 TUNABLE = ("f1", "gmean", "mcc", "balanced_accuracy", "accuracy")
 BOTH_WAYS = ("f1", "gmean", "mcc")  # stored at the default threshold, and each at its own
-THRESHOLD_COLUMNS = (
-    "threshold",
-    *(f"{metric}_{way}" for metric in BOTH_WAYS for way in ("default", "tuned")),
-)
+BOTH_WAYS_METRICS = {
+    f"{name}_{way}": replace(METRICS[name], title=f"{METRICS[name].title} ({way})")
+    for way in ("tuned", "default")
+    for name in BOTH_WAYS
+}
+THRESHOLD_COLUMNS = ("threshold", *BOTH_WAYS_METRICS)
 
 
 class TunedThreshold(ClassifierMixin, BaseEstimator):
@@ -35,14 +38,9 @@ class TunedThreshold(ClassifierMixin, BaseEstimator):
         # Another library's estimator may write into its input, so each fit gets a copy.
         self.estimator_ = clone(self.estimator).fit(_safe_indexing(X, np.arange(len(y))), y.copy())
         self.classes_ = np.arange(2)
-        unfitted = self.estimator
-        if isinstance(unfitted, GridSearchCV):
-            unfitted = clone(unfitted.estimator).set_params(**self.estimator_.best_params_)
-        scores = np.empty(len(y))
-        for train, test in self.splits:
-            model = clone(unfitted).fit(_safe_indexing(X, train), y[train])
-            scores[test] = Answers(model, _safe_indexing(X, test), len(test), 2).scores
-        self.thresholds_ = best_thresholds(y, scores, {self.metric, *BOTH_WAYS})
+        scores = held_out_scores(self.estimator, self.estimator_, X, y, self.splits)
+        scored = ~np.isnan(scores)
+        self.thresholds_ = best_thresholds(y[scored], scores[scored], {self.metric, *BOTH_WAYS})
         self.threshold_ = self.thresholds_[self.metric]
         return self
 
@@ -71,18 +69,36 @@ class TunedThreshold(ClassifierMixin, BaseEstimator):
         return Answers(self.estimator_, X, X.shape[0], 2)
 
 
+def held_out_scores(
+    unfitted: Any, fitted: Any, X: Any, y: Array, splits: Sequence[tuple[Array, Array]]
+) -> Array:
+    """Each row's score from a model that did not train on it, or NaN if no split tests it."""
+    if isinstance(unfitted, GridSearchCV):
+        unfitted = clone(unfitted.estimator).set_params(**fitted.best_params_)
+    scores = np.full(len(y), np.nan)
+    for train, test in splits:
+        model = clone(unfitted).fit(_safe_indexing(X, train), y[train])
+        scores[test] = Answers(model, _safe_indexing(X, test), len(test), 2).scores
+    return scores
+
+
 def best_thresholds(truth: Array, scores: Array, metrics: set[str]) -> dict[str, float]:
-    """Each lies midway between two scores, or beyond all. Of equally good ones, the middle one."""
+    thresholds, counts = cuts(truth, scores)
+    return {name: best_of(thresholds, METRICS[name].compute(counts)) for name in metrics}
+
+
+def cuts(truth: Array, scores: Array) -> tuple[Array, Counts]:
+    """Every threshold, midway between two scores or beyond all, and the counts that it gives."""
     values, places = np.unique(scores, return_inverse=True)
     middles = values[:-1] / 2 + values[1:] / 2
     # Between neighbouring floats the middle may round up, and would then flag too few.
     thresholds = np.r_[-np.inf, np.where(middles < values[1:], middles, values[:-1]), np.inf]
     at_each = np.bincount(2 * (places + 1) + truth, minlength=2 * len(thresholds)).reshape(-1, 2)
     passed = at_each.cumsum(axis=0)
-    counts = Counts.of(np.stack([passed, passed[-1] - passed], axis=-1))
-    chosen = {}
-    for name in metrics:
-        merits = METRICS[name].compute(counts)
-        best = np.flatnonzero(merits >= merits.max() - 1e-12)
-        chosen[name] = float(thresholds[best[len(best) // 2]])
-    return chosen
+    return thresholds, Counts.of(np.stack([passed, passed[-1] - passed], axis=-1))
+
+
+def best_of(thresholds: Array, merits: Array) -> float:
+    """Of equally good ones, the middle one."""
+    best = np.flatnonzero(merits >= merits.max() - 1e-12)
+    return float(thresholds[best[len(best) // 2]])

@@ -43,7 +43,7 @@ class Worker:
                 if index == 0 or job[:3] != jobs[index - 1][:3]:
                     fold = Fold(self._study, job)
                 outcomes.append(evaluate(self._study, job, fold))
-                if time.monotonic() > deadline:
+                if time.monotonic() > deadline and not self._study.goal:  # see Batches
                     break
         return outcomes
 

@@ -8,21 +8,23 @@ from pathlib import Path
 from typing import Any
 
 import joblib
-from omegaconf import DictConfig, open_dict
+from omegaconf import open_dict
+from sklearn.pipeline import Pipeline
 
-from uscboost.analysis.standing import standing
-from uscboost.bench.builder import suitable_repeats
+from uscboost.bench.builder import suitable_cv
+from uscboost.bench.goals import Goal
 from uscboost.bench.results import Results
+from uscboost.bench.study import Study
 from uscboost.cli.compose import Composer, literal, portable_yaml, to_values
 from uscboost.cli.execute import check_out, execute
 from uscboost.cli.output_file import check_place, write_whole
-from uscboost.cli.settings import Settings, read_settings
+from uscboost.cli.settings import read_settings
 from uscboost.cli.terminal import say
 from uscboost.data.sources import load_own
 from uscboost.data.spec import OWN_KEY, DatasetSpec
 from uscboost.errors import InputError, RunStoppedError, cut_short
 from uscboost.report.build import ALWAYS_WRITTEN
-from uscboost.saved_model import refit
+from uscboost.saved_model import best_key, refit
 
 
 def compare(arguments: Namespace) -> int:
@@ -34,10 +36,17 @@ def compare(arguments: Namespace) -> int:
             "compare takes one table, described by its flags. For several, write a config for "
             "each and use `uscboost run`."
         )
-    config = Composer(arguments.config_dir).compose(arguments.overrides)
+    overrides = list(arguments.overrides)
+    if arguments.goal is not None:
+        overrides.insert(0, f"goal='{Goal.read(arguments.goal)}'")
+    if (arguments.goal or "goal" in overridden) and "experiment" not in overridden:
+        overrides.insert(0, "experiment=goal")
+    config = Composer(arguments.config_dir).compose(overrides)
     model_file = arguments.save_model and arguments.save_model.expanduser()
     if model_file:
-        check_place("--save-model", model_file, [Path(spec.file).expanduser()])
+        check_place(
+            "--save-model", model_file, [Path(f).expanduser() for f in (spec.file, spec.test)]
+        )
 
     dataset = load_own(OWN_KEY, spec)
     say(dataset.title, bold=True)
@@ -52,16 +61,20 @@ def compare(arguments: Namespace) -> int:
             config.experiment = "compare"
             if "claims" not in overridden:
                 config.claims = []
-            if not any(re.match(r"\+*cv(\.repeats)?=", item) for item in arguments.overrides):
-                config.cv.repeats = suitable_repeats(dataset)
+        if "experiment" not in overridden or dataset.validation:
+            for key, value in suitable_cv(dataset, config.goal).items():
+                if not any(re.match(rf"\+*cv(\.{key})?=", item) for item in overrides):
+                    config.cv[key] = value
     settings = read_settings(to_values(config), [dataset])
     check_out(settings)
     if model_file and settings.out:
         _check_apart(model_file, settings.out)
-    _say_plan(config)
-    results = execute(settings, portable_yaml(config))
+    _say_plan(settings.study)
+    results, model = execute(settings, portable_yaml(config))
     if model_file:
-        _save_leader(settings, results, model_file)
+        _save(settings.study, results, model, model_file)
+    if not settings.study.goal and len(dataset.classes) == 2:
+        say("For a model to use, with strong baselines and a chosen threshold, add --goal.")
     return settings.status(results)
 
 
@@ -85,19 +98,24 @@ def _check_apart(model_file: Path, out: Path) -> None:
         raise InputError(f"The results need the name {model_file}. Give the model another.")
 
 
-def _say_plan(config: DictConfig) -> None:
-    times = "once" if config.cv.repeats == 1 else f"{config.cv.repeats} times"
-    say(f"Running {config.cv.folds}-fold cross-validation {times} (cv.repeats=N changes that).")
+def _say_plan(study: Study) -> None:
+    cv, times = study.cv, "once" if study.cv.repeats == 1 else f"{study.cv.repeats} times"
+    plans = {
+        "": f"Running {cv.folds}-fold cross-validation {times} (cv.repeats=N changes that).",
+        "time": f"Periods to predict from their past: {cv.folds} (cv.folds=N changes that).",
+        "test": "Training on the first file, and testing on the second.",
+    }
+    say(plans[study.datasets[0].validation])
 
 
-def _save_leader(settings: Settings, results: Results, file: Path) -> None:
-    state = standing(results, settings.study.metric)
-    if state is None:
+def _save(study: Study, results: Results, model: Pipeline | None, file: Path) -> None:
+    """`model` is the one that a goal has fitted already."""
+    if (key := best_key(study, results)) is None:
         raise RunStoppedError("No algorithm finished every fold, so no model was saved.")
-    title = results.algorithms.loc[state.leader, "title"]
+    title = results.algorithms.loc[key, "title"]
     try:
         with warnings.catch_warnings(record=True, action="always") as caught:
-            model = refit(settings.study, state.leader)
+            model = refit(study, key) if model is None else model
             write_whole(file, lambda path: joblib.dump(model, path))
     except OSError:
         raise
@@ -107,4 +125,5 @@ def _save_leader(settings: Settings, results: Results, file: Path) -> None:
         ) from error
     if caught:
         say(f"Fitting on all rows gave a warning: {cut_short(str(caught[0].message))}")
-    say(f"Model: {file} ({title}, fitted on all rows)", bold=True)
+    rows = "the training file" if study.datasets[0].validation == "test" else "all rows"
+    say(f"Model: {file} ({title}, fitted on {rows})", bold=True)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
@@ -9,17 +10,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, cast
 
 import yaml
-from hydra import compose, initialize_config_dir, initialize_config_module
+from hydra import compose, initialize_config_dir
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Glob, Quote, QuotedString
 from hydra.errors import HydraException, OverrideParseException
 from omegaconf import MISSING, DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from uscboost.bench.registry import options
+from uscboost.bench.registry import CONF, options
 from uscboost.cli.catalogue import GROUPS
 from uscboost.errors import InputError, unknown
 
@@ -46,16 +48,18 @@ class Composer:
 
     def _compose(self, overrides: Sequence[str]) -> DictConfig:
         places = [f"file://{self.config_dir.resolve()}"] if self.config_dir else []
-        if self.config_path is None:
-            context: Any = initialize_config_module("uscboost.conf", version_base="1.3")
-        else:
-            if not (self.config_path / self.config_name).with_suffix(".yaml").is_file():
-                raise InputError(f"{self.config_path} has no {self.config_name}.yaml.")
-            context = initialize_config_dir(str(self.config_path.resolve()), version_base="1.3")
-            places.append("pkg://uscboost.conf")
+        places.append("pkg://uscboost.conf")
         search_path = f"hydra.searchpath={json.dumps(places, ensure_ascii=False)}"
-        with context, warnings.catch_warnings(action="ignore"):
-            return compose(self.config_name, [*overrides, search_path])
+        with TemporaryDirectory() as alone, warnings.catch_warnings(action="ignore"):
+            if self.config_path is None:
+                # Hydra looks beside the main config first, and the user's files must beat ours.
+                shutil.copy(CONF / "config.yaml", alone)
+            elif not (self.config_path / self.config_name).with_suffix(".yaml").is_file():
+                raise InputError(f"{self.config_path} has no {self.config_name}.yaml.")
+            with initialize_config_dir(
+                str(Path(self.config_path or alone).resolve()), version_base="1.3"
+            ):
+                return compose(self.config_name, [*overrides, search_path])
 
     def _check_choices(self, overrides: Sequence[str]) -> None:
         offered = {group: options(group, self.config_dir) for group in GROUPS}

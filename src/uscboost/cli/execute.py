@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from sklearn.pipeline import Pipeline
+
 from uscboost.bench.cache import Cache
 from uscboost.bench.folder import check_destination
 from uscboost.bench.results import Results
@@ -12,22 +14,25 @@ from uscboost.cli.progress import progress
 from uscboost.cli.sections import makers
 from uscboost.cli.settings import RUNS, Settings, new_run_folder
 from uscboost.report.build import ALWAYS_WRITTEN, write_results
+from uscboost.saved_model import decide
 
 
 def check_out(settings: Settings) -> None:
     check_destination(settings.out or RUNS, ALWAYS_WRITTEN if settings.out else [])
 
 
-def execute(settings: Settings, config: str) -> Results:
+def execute(settings: Settings, config: str) -> tuple[Results, Pipeline | None]:
+    """A goal on one table also gives the model to use."""
     with _saying_what_is_kept(settings):
         results = fit(settings)
         results.run.update(settings.contents)
+        model = decide(settings.study, results)
         out = settings.out or new_run_folder()
         written, finding = write_results(results, out, config, makers(results.run["sections"]))
     terminal.show_results(results, finding, written)
     if written != out:
         terminal.say(f"The complete results in {out} were left as they were.")
-    return results
+    return results, model
 
 
 def fit(settings: Settings) -> Results:

@@ -41,8 +41,14 @@ _COMPARE_HELP = """\
 DATA is a CSV, TSV, ARFF, KEEL, Excel or Parquet file (also as .gz or .zip), or
 openml:ID. Overrides are those of `uscboost run`.
 
+--goal adds strong baselines and their blend, calibrates each, and chooses thresholds:
+  cost:20        the least cost, where a miss costs 20 false alarms
+  recall:0.8     the best precision that catches 80% of the positives
+  precision:0.5  the best recall at which half the flags are right
+  f1, gmean, mcc or balanced_accuracy
+
 examples:
-  uscboost compare claims.csv --target fraud --drop claim_id
+  uscboost compare claims.csv --target fraud --goal cost:20 --time filed --save-model m.joblib
   uscboost compare visits.xlsx --target diagnosis --positive flu --group patient
   uscboost compare claims.csv --target fraud metric=gmean cv.repeats=3
   uscboost compare readings.txt --no-header --target 3
@@ -155,10 +161,18 @@ def _add_table_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("data", metavar="DATA", help="a file, or openml:ID")
     add("--target", metavar="COLUMN", help="the column of classes")
+    add("--goal", metavar="GOAL", help="what the model is for; see below")
+    add("--time", metavar="COLUMN", help="train on earlier rows, and test on later ones")
+    add("--test", metavar="FILE", help="test on this file, in place of cross-validation")
     add("--group", metavar="COLUMN", help="keep rows with the same value here in one fold")
     add("--group-duplicates", **_SWITCH, help="keep identical rows in one fold")
     add("--out", type=Path, metavar="DIR", help="default: a new folder under results/runs/")
-    add("--save-model", type=Path, metavar="FILE", help="fit the leader on all rows and save it")
+    add(
+        "--save-model",
+        type=Path,
+        metavar="FILE",
+        help="fit the best model on all rows, and save it",
+    )
 
     add = parser.add_argument_group("options that can be repeated").add_argument
     for flag, metavar, text in (

@@ -17,9 +17,9 @@ from uscboost.csv_text import formula_columns
 from uscboost.data.advice import few
 from uscboost.data.files import read_file
 from uscboost.data.header import UNNAMED, column_names
+from uscboost.data.raw_columns import PandasReadingWarning, RawColumns
 from uscboost.data.spec import DatasetSpec
 from uscboost.errors import InputError
-from uscboost.saved_model import PandasReadingWarning, RawColumns
 
 _ADDED = ["probability", "prediction"]
 
@@ -89,7 +89,7 @@ def _spec(reader: RawColumns, arguments: Namespace) -> DatasetSpec:
     settings: dict[str, Any] = {key: layout.get(key) for key in ("delimiter", "encoding", "sheet")}
     settings["decimal"] = reader.notation.decimal
     settings = {key: getattr(arguments, key) or value for key, value in settings.items()}
-    texts = [name for name in known if known[name] is not None or name in reader.texts_]
+    texts = list(reader.text_columns())
     no_header = layout.get("no_header", False)
     if no_header:  # without the target, the columns after it are one place earlier
         texts += [str(int(name) - 1) for name in texts]
@@ -133,4 +133,6 @@ def _meaning(model: Pipeline) -> str:
         return "This model gives no probabilities."
     labels = model[-1].labels
     subject = f"'{labels[1]}'" if len(labels) == 2 else "the predicted class"
-    return f"The probability is that of {subject}."
+    if not hasattr(model[-1], "threshold_"):
+        return f"The probability is that of {subject}."
+    return f"The probability is that of {subject}, and the threshold {model[-1].threshold_:.3g}."

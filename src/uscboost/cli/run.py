@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> int:
     for overrides, config, plan in zip(jobs, configs, plans, strict=True):
         if arguments.multirun:
             say(f"{plan.out}: {' '.join(overrides)}", bold=True)
-        status |= plan.status(execute(plan, portable_yaml(config)))
+        status |= plan.status(execute(plan, portable_yaml(config))[0])
     return status
 
 

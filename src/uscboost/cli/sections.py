@@ -29,6 +29,7 @@ _IN_EVERY_RUN = {
     "noise": "uscboost.report.sweeps.noise_section",
     "thresholds": "uscboost.report.thresholds.thresholds_section",
     "claims": "uscboost.paper.verdicts.claims_section",
+    "conditions": "uscboost.paper.conditions.conditions_section",
     "paper_protocol": "uscboost.paper.protocol.protocol_section",
     "published": "uscboost.paper.published.published_section",
     "variants": "uscboost.report.sweeps.variants_section",

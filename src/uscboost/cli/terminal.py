@@ -13,6 +13,7 @@ from uscboost.analysis.scores import Scores
 from uscboost.bench.results import Results
 from uscboost.errors import cut_short
 from uscboost.report.comparison import message_table
+from uscboost.report.decision import goal_table
 from uscboost.report.details import Details
 from uscboost.report.document import Cell, Table
 from uscboost.report.leaderboard import leaderboard_table
@@ -30,11 +31,13 @@ def say(text: str, bold: bool = False) -> None:
 def show_results(results: Results, finding: Sequence[str], folder: Path) -> None:
     means = Scores.main(results, "f1").means
     parts: list[object]
-    if 1 < len(means) <= _LARGEST_TABLE_3[0] and len(means.columns) <= _LARGEST_TABLE_3[1]:
+    if "decision" in results.run:
+        parts, finding = [*finding, goal_table(results, narrow=True)], []
+    elif 1 < len(means) <= _LARGEST_TABLE_3[0] and len(means.columns) <= _LARGEST_TABLE_3[1]:
         parts = list(table3(results).parts)
     else:
         parts = [leaderboard_table(results)]
-    if len(means) == 1:
+    if len(means) == 1 and finding:
         parts += zero_fold_tables(results)
         if is_multiclass(results):
             parts += Details(results).counts(means.index[0])[:1]

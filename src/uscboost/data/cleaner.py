@@ -28,11 +28,12 @@ from uscboost.data.limits import check_limit
 from uscboost.data.numerals import read_number
 from uscboost.data.screening import unfit_for_learning
 from uscboost.data.spec import DatasetSpec
+from uscboost.data.times import moments
 from uscboost.errors import InputError
 
 
 class Cleaner:
-    """Call `take_target`, `take_groups` and `features`, in that order."""
+    """Call `take_target`, `take_times`, `take_groups` and `features`, in that order."""
 
     def __init__(self, table: RawTable, spec: DatasetSpec) -> None:
         self.names = column_names(table.frame.columns, spec.target)
@@ -49,8 +50,8 @@ class Cleaner:
 
     def take_target(self) -> pd.Series:
         name = self.target
-        if name in self._find([*self.spec.drop, *filter(None, [self.spec.group])]):
-            raise InputError(f"'{name}' is the target, so it cannot be dropped or be the group.")
+        if name in self._find([*self.spec.drop, *filter(None, [self.spec.group, self.spec.time])]):
+            raise InputError(f"'{name}' is the target, so it cannot be dropped, group or time.")
         column = self.frame.pop(name)
         if self.frame.columns.empty:
             raise InputError(f"The table has no column but the target '{name}'.")
@@ -72,6 +73,12 @@ class Cleaner:
             self.frame, texts = self.frame[~left_out], texts[~left_out]
             texts = texts.cat.remove_unused_categories()
         return _as_labels(texts, self.notation.decimal or ".")
+
+    def take_times(self) -> Array:
+        """The column is no feature: what comes later lies beyond all that training saw."""
+        (name,) = self._find([self.spec.time])
+        is_group = name in self._find(list(filter(None, [self.spec.group])))
+        return moments(self.frame[name] if is_group else self.frame.pop(name), self.notation)
 
     def take_groups(self) -> Array:
         (name,) = self._find([self.spec.group])

@@ -35,6 +35,9 @@ class Dataset:
     layout: Mapping[str, Any] = field(default_factory=dict)  # likewise; see `prepare`
     given: Any = None  # the caller's table, with the columns that `features` leaves out
     mirrored: bool = False  # fetched from OpenML, and found to match a bundled table
+    times: Array | None = None  # each row's place in time; a model is tested on later rows
+    held_out: Array | None = None  # a mask of the rows from a test file
+    dated: str = ""  # a column that looks as if it told the time
 
     @property
     def base(self) -> str:
@@ -44,6 +47,17 @@ class Dataset:
     @property
     def counts(self) -> Array:
         return np.bincount(self.labels, minlength=len(self.classes))
+
+    @property
+    def training_rows(self) -> Array:
+        """All but those of a test file."""
+        rows = np.arange(len(self.labels))
+        return rows if self.held_out is None else rows[~self.held_out]
+
+    @property
+    def validation(self) -> str:
+        """What decides its splits, if the data does."""
+        return "test" if self.held_out is not None else "time" if self.times is not None else ""
 
     @cached_property
     def as_given(self) -> Any:
@@ -56,6 +70,8 @@ class Dataset:
             features=self.features.iloc[rows],
             labels=self.labels[rows],
             groups=None if self.groups is None else self.groups[rows],
+            times=None if self.times is None else self.times[rows],
+            held_out=None if self.held_out is None else self.held_out[rows],
             given=None if self.given is None else _safe_indexing(self.given, rows),
         )
 
@@ -71,6 +87,9 @@ class Dataset:
         digest.update(self.labels.astype("<i8").tobytes())
         if self.groups is not None:
             digest.update(self.groups.astype("<i8").tobytes())
+        for name, order in {b"times": self.times, b"test": self.held_out}.items():
+            if order is not None:
+                digest.update(name + order.astype("<i8").tobytes())
         return digest.hexdigest()
 
     def describe(self) -> dict[str, Any]:
@@ -89,6 +108,8 @@ class Dataset:
             "classes": [str(name) for name in self.classes],
             "counts": self.counts.tolist(),
             "grouped": self.groups is not None,
+            "validation": self.validation,
+            "dated": self.dated,
             "notes": list(self.notes),
         }
 

@@ -47,7 +47,9 @@ def download(spec: DatasetSpec) -> Download:
         error.add_note(f"To download it again, delete {file.parent}.")
         raise
     marked = [*as_names(entry.row_id_attribute), *as_names(entry.ignore_attribute)]
-    wanted = set(map(plain_name, [spec.target, spec.group, *spec.drop, *spec.keep, *spec.nominal]))
+    wanted = set(
+        map(plain_name, [spec.target, spec.group, spec.time, *spec.drop, *spec.keep, *spec.nominal])
+    )
     unused = [name for name in marked if name in frame and plain_name(name) not in wanted]
     named = entry.default_target_attribute or ""
     targets = [named] if named in frame else filter(None, map(str.strip, named.split(",")))

@@ -26,6 +26,9 @@ class Encoder(TransformerMixin, BaseEstimator):
     def __init__(self, form: Form = "table") -> None:
         self.form = form
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return self.form == "given" or hasattr(self, "schema_")
+
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         if self.form == "given":
             return self

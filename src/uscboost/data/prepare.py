@@ -12,7 +12,7 @@ from uscboost.data.cleaner import Cleaner
 from uscboost.data.dataset import Dataset, as_text, number_classes
 from uscboost.data.header import RawTable
 from uscboost.data.limits import check_shape
-from uscboost.data.screening import cautions, identical_rows, joined
+from uscboost.data.screening import cautions, identical_rows, joined, tells_time
 from uscboost.data.spec import DatasetSpec
 
 
@@ -20,7 +20,9 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     """Only rules of form are applied here. Whatever a model learns is learned in its folds."""
     check_shape(*table.frame.shape)
     cleaner = Cleaner(table, spec)
-    labels, classes = number_classes(cleaner.take_target(), spec.positive)
+    target = cleaner.take_target()
+    labels, classes = number_classes(target, spec.positive)
+    times = cleaner.take_times() if spec.time else None
     groups = cleaner.take_groups() if spec.group else None
     columns = cleaner.features()
     notes = [*table.notes, *cleaner.notes, *cautions(columns, labels, groups is not None)]
@@ -35,6 +37,12 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
         given = _safe_indexing(table.given, cleaner.frame.index.to_numpy())
     # What a saved model needs to read another file like this one.
     layout = {key: getattr(spec, key) for key in ("delimiter", "encoding", "sheet", "no_header")}
+    firsts = ~target.duplicated().to_numpy()
+    layout["labels"] = dict(zip(target[firsts].tolist(), labels[firsts].tolist(), strict=True))
+    layout |= {"target": cleaner.target, "columns": cleaner.names}
+    if table.given is not None:
+        named = hasattr(table.given, "columns")
+        layout |= {"from_python": True, "array_width": 0 if named else np.shape(table.given)[1]}
     return Dataset(
         key,
         spec.title or key,
@@ -46,8 +54,10 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
         spec.family,
         tuple(notes),
         notation=replace(cleaner.notation, styles=cleaner.styles),
-        layout=layout | {"target": cleaner.target, "columns": cleaner.names},
+        layout=layout,
         given=given,
+        times=times,
+        dated=next((name for name, column in cleaner.typed.items() if tells_time(column)), ""),
     )
 
 

@@ -16,6 +16,7 @@ _ENOUGH = 20  # values, before "all different" means anything
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z]|^(index|row|obs)$)|[a-z](ID|Id)$")
 _ROW_NAMES = re.compile(r"(?i)row[ ._]?(names?|num|number|no)|unnamed: 0(\.\d+)?|\.\.\.1")
 _DATE_NAME = re.compile(r"(?i:(^|[^a-z])(date|datetime|timestamp)($|[^a-z]))|[a-z]Date$")
+_YEAR_NAME = re.compile(r"(?i)year|time")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATES = [
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",
@@ -42,6 +43,11 @@ def unfit_for_learning(column: pd.Series) -> str:
     if len(words) > 0.5 * counts.sum() and np.mean([word.count(" ") for word in words]) >= 3:
         return "free text"
     return "an identifier" if len(words) > 0.9 * counts.sum() else ""
+
+
+def tells_time(column: pd.Series) -> bool:
+    named = _DATE_NAME.search(str(column.name)) or _YEAR_NAME.fullmatch(str(column.name))
+    return bool(named) or (is_nominal(column) and unfit_for_learning(column) == "a date or time")
 
 
 def cautions(columns: dict[str, pd.Series], labels: Array, grouped: bool) -> Iterator[str]:

@@ -10,6 +10,7 @@ from uscboost.data.bundled import read_bundled
 from uscboost.data.dataset import Dataset, number_classes, plain_name
 from uscboost.data.download import download, like_bundled
 from uscboost.data.files import read_file
+from uscboost.data.holdout import with_test_file
 from uscboost.data.prepare import prepare, summarised
 from uscboost.data.spec import DatasetSpec as DatasetSpec
 from uscboost.errors import InputError, unknown
@@ -47,7 +48,8 @@ def load_own(key: str, spec: DatasetSpec) -> Dataset:
     others = [name for name in dataset.features if plain_name(name) in _CLASS_NAMES]
     if others and not spec.target and plain_name(target) != "class":
         note += f" If '{others[0]}' holds the classes, add {flag('target', others[0])}."
-    return summarised(replace(dataset, notes=(note, *dataset.notes)))
+    dataset = summarised(replace(dataset, notes=(note, *dataset.notes)))
+    return with_test_file(dataset, spec) if spec.test else dataset
 
 
 def _from_bundled_form(key: str, spec: DatasetSpec, frame: pd.DataFrame) -> Dataset:

@@ -17,9 +17,8 @@ _RULES = {
         ["keep_spelling", "keep_na", "no_header", "group_duplicates"], one_of(True, False)
     ),
 }
-_FOR_OWN_DATA = (
-    "file target drop group keep nominal missing no_header keep_na group_duplicates".split()
-)
+_FOR_OWN_DATA = "file target drop group time test keep nominal missing".split()
+_FOR_OWN_DATA += "no_header keep_na group_duplicates".split()
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,8 @@ class DatasetSpec:
     positive: tuple[str, ...] = ()
     group: str = ""
     group_duplicates: bool = False
+    time: str = ""
+    test: str = ""  # a file
     drop: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     nominal: tuple[str, ...] = ()

@@ -11,7 +11,7 @@ from uscboost.csv_text import write_csv
 from uscboost.paper.origins import Origins
 from uscboost.paper.readings_report import OPEN_POINTS, explained
 from uscboost.paper.statements import CLAIMS, ONLY_POSSIBLE, WINS_CLAIMED, wins_needed
-from uscboost.report.document import Part, Picture, Section, Table, frame_table, listing
+from uscboost.report.document import Part, Picture, Section, Table, frame_table
 from uscboost.report.drawing import figure, legend_above, series_style
 
 _RULES = (
@@ -22,13 +22,13 @@ _RULES = (
     "the algorithms' seeds. The variants and these rules were fixed before the study ran, and "
     "after a pilot on the same datasets."
 )
-_CHOICES = {name: f"USCBoost: {text}" for name, text in OPEN_POINTS.items()} | {
-    "folds": "The folds",
-    "adaboost_algorithm": "AdaBoost: its loop",
-    "adacost_majority_cost": f"AdaCost: {OPEN_POINTS['majority_cost']}",
-    "adacost_step": f"AdaCost: {OPEN_POINTS['step']}",
-    "rusboost_algorithm": "RUSBoost: its loop",
-    "rusboost_tree": "RUSBoost: its tree",
+_CHOICES = {name: f"in USCBoost, {text}" for name, text in OPEN_POINTS.items()} | {
+    "folds": "the folds",
+    "adaboost_algorithm": "AdaBoost's loop",
+    "adacost_majority_cost": f"in AdaCost, {OPEN_POINTS['majority_cost']}",
+    "adacost_step": f"in AdaCost, {OPEN_POINTS['step']}",
+    "rusboost_algorithm": "RUSBoost's loop",
+    "rusboost_tree": "RUSBoost's tree",
 }
 _COUNTS = {"c1": "C1, on F1", "c2": "C2, on G-mean", "both": "Both"}
 
@@ -57,9 +57,9 @@ def _finding(origins: Origins, effects: pd.DataFrame) -> str:
         f"{overall['both'].mean():.1%} both, as do {singles['both'].mean():.1%} of single runs."
     ]
     if len(effects):
-        first = effects.drop_duplicates("choice").head(3)
-        moves = [f"{row.choice} ({row.moves:.1f} wins)" for row in first.itertuples()]
-        sentences.append(f"The choices that move the counts most are {listing(moves)}.")
+        first = effects.drop_duplicates("choice").head(5).itertuples()
+        moves = [f"{_CHOICES.get(row.choice, row.choice)} ({row.moves:.1f})" for row in first]
+        sentences.append(f"These choices move the mean count most, in wins: {'; '.join(moves)}.")
     return " ".join([*sentences, ONLY_POSSIBLE])
 
 
@@ -80,7 +80,7 @@ def _shares(origins: Origins) -> Table:
 
 def _effects(effects: pd.DataFrame) -> Table:
     rows = effects.assign(
-        choice=[f"{_CHOICES.get(name, name)} ({name})" for name in effects["choice"]],
+        choice=[f"{name}: {_CHOICES.get(name, name)}" for name in effects["choice"]],
         value=effects["value"].map(explained),
     )
     columns = {"choice": ("Choice", ""), "value": ("Answer", ""), "f1_wins": ("Wins on F1", ".2f")}
@@ -129,7 +129,7 @@ def _picture(origins: Origins, ladder: pd.DataFrame, folder: Path) -> Picture:
                     heights + 0.3 * place - 0.15,
                     xerr=ends.sub(rows["wins"], axis=0).abs().to_numpy().T,
                     linestyle="none",
-                    **series_style(place) | {"markersize": 5.5},
+                    **series_style(place, markersize=5.5),
                 )
             spans = of_metric.drop_duplicates("baselines")
             width, left = spans["most"] - spans["fewest"] + 0.3, spans["fewest"] - 0.15

@@ -15,7 +15,7 @@ from uscboost.report.markup import latex, markdown
 from uscboost.report.outline import outline
 from uscboost.report.page import page
 
-_MEASURED = ["config.yaml", *(f"{name}.csv" for name in COLUMNS), *row_scores.FILES]
+_MEASURED = ["config.yaml", "details.csv", *(f"{name}.csv" for name in COLUMNS), *row_scores.FILES]
 ALWAYS_WRITTEN = [
     *_MEASURED,
     *"run.json report.html claims.md leaderboard.csv table2.md table2.csv table3.md".split(),
@@ -54,7 +54,8 @@ def _draw(results: Results, folder: Path, makers: Mapping[str, SectionMaker]) ->
     write_csv(leaderboard(results).reset_index(), folder / "leaderboard.csv", digits=6)
     own = {name: section for name, make in makers.items() if (section := make(results, folder))}
     for name, section in own.items():
-        _write(folder / f"{name}.md", markdown(*section.page or [section]))
+        if section.parts or section.page:
+            _write(folder / f"{name}.md", markdown(*section.page or [section]))
     paragraphs = finding(results, own.values())
     _write(folder / "report.html", page(results, paragraphs, outline(results, own, folder), folder))
     return paragraphs

@@ -13,6 +13,7 @@ from uscboost.bench.results import CELL, Results
 from uscboost.report.comparison import titled_pairs
 from uscboost.report.document import Cell, Curve, Curves, Table, capitalized, cell, frame_table
 from uscboost.report.looks import look, places
+from uscboost.report.tables import test_name
 
 _POOLED = ("precision", "f1", "gmean", "mcc")  # the others are the same either way
 _MOST_CURVES = 5  # in colour; more would tangle
@@ -70,7 +71,7 @@ class Details:
         }
         title = f"Against {self._titles[leader]}, the best on {self._metric}"
         note = (
-            "Corrected resampled t-test. "
+            f"{capitalized(test_name(self._results))}. "
             "Holm's correction covers all pairs, since the best was not named beforehand."
         )
         rows = titled_pairs(self._results, pairs[pairs["a"] == leader])

@@ -59,10 +59,10 @@ def figure(folder: Path, name: str, width: float, height: float) -> Iterator["Fi
 
 def styles(results: Results, **changes: Any) -> dict[str, dict[str, Any]]:
     """For each algorithm, the arguments of `plot` that give it its look."""
-    return {key: series_style(place) | changes for key, place in places(results).items()}
+    return {key: series_style(place, **changes) for key, place in places(results).items()}
 
 
-def series_style(index: int) -> dict[str, Any]:
+def series_style(index: int, **changes: Any) -> dict[str, Any]:
     """For a series that is not an algorithm."""
     chosen = look(index)
     return {
@@ -71,7 +71,7 @@ def series_style(index: int) -> dict[str, Any]:
         "markersize": 4.5,
         "markerfacecolor": chosen.fill,
         "linewidth": 1.1,
-    }
+    } | changes
 
 
 def label(text: str) -> str:

@@ -45,7 +45,7 @@ def rank_diagram(results: Results, result: Across, metric: str, folder: Path) ->
     name, ranks = "ranks_" + re.sub(r"[^\w-]", "_", metric), result.ranks
     style = styles(results, markersize=6)
     title, k, groups = results.metric_titles[metric], len(ranks), bars(result)
-    with figure(folder, name, 4.2 if k < 8 else 5.5, 0.7 + 0.22 * k) as drawn:
+    with figure(folder, name, 4.3, 0.85 + 0.22 * k) as drawn:
         axes = drawn.subplots()
         for row, (key, rank) in enumerate(ranks.items()):
             axes.plot(rank, row, **style[key])
@@ -55,7 +55,7 @@ def rank_diagram(results: Results, result: Across, metric: str, folder: Path) ->
         titles = results.algorithms["title"]
         _name_rows(axes, [f"{label(titles[key])} ({rank:.2f})" for key, rank in ranks.items()])
         over = " over families" * has_families(results)
-        axes.set_xlabel(f"Mean rank{over} on {label(title)} (1 is best)")
+        axes.set_xlabel(f"Mean rank{over}\non {label(title)} (1 is best)")
         axes.set_xticks(range(1, k + 1, 1 + k // 12))
     return Picture(
         name,
@@ -81,7 +81,7 @@ def _strips(results: Results, scores: Scores, title: str, folder: Path, name: st
     means = by_family(scores.complete().means, results).mean().reindex(scores.algorithms)
     style = styles(results, markersize=7)
     order, heights = _best_first(means, scores), np.linspace(-0.25, 0.25, len(scores.datasets))
-    with figure(folder, name, 6.0, 0.7 + 0.28 * len(order)) as drawn:
+    with figure(folder, name, 4.3, 0.7 + 0.28 * len(order)) as drawn:
         axes = drawn.subplots()
         for row, key in enumerate(order):
             axes.plot(scores.means[key], row + heights, ".", color="0.65", markersize=2.5)

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 
 from uscboost.analysis import sweeps
 from uscboost.analysis.scores import originals
-from uscboost.analysis.standing import Standing, standing
+from uscboost.analysis.standing import Standing, gaps, standing
 from uscboost.bench.results import Results
+from uscboost.data.advice import flag
+from uscboost.report.answer import answer
 from uscboost.report.details import Details
-from uscboost.report.document import Section, listing
-from uscboost.report.tables import is_multiclass, is_single, left_out
+from uscboost.report.document import Section, cell, listing
+from uscboost.report.tables import is_multiclass, is_single, left_out, test_name
 
 _MOST_NAMED = 6  # a longer list is read by nobody
 
@@ -16,14 +18,29 @@ _MOST_NAMED = 6  # a longer list is read by nobody
 def finding(results: Results, sections: Iterable[Section]) -> list[str]:
     """An experiment's own result comes first."""
     paragraphs = [section.finding for section in sections]
-    if state := standing(results, results.run["metric"]):
+    if "decision" in results.run:
+        paragraphs = [*answer(results), *paragraphs]
+    elif state := standing(results, results.run["metric"]):
         paragraphs += [_scope(results) + _leader(results, state), _in_rows(results, state.leader)]
     else:
         paragraphs.append("No dataset was finished by all the algorithms, so none leads.")
+    paragraphs.append(_dates(results))
     if len(results.failures):
         failed = f"{len(results.failures):,} of {len(results.folds):,} fits failed."
         paragraphs.append(f"{failed} {left_out(results)}".strip())
     return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def _dates(results: Results) -> str:
+    entry = results.datasets.iloc[0]
+    shuffled = not entry["validation"] and "splitter" not in results.run["protocol"]
+    if not (is_single(results) and entry["dated"] and shuffled):
+        return ""
+    return (
+        f"The column '{entry['dated']}' looks like a time. Shuffled folds train on the future, and "
+        "flatter a model that is to predict it. "
+        f"To avoid that, add {flag('time', entry['dated'])}."
+    )
 
 
 def _scope(results: Results) -> str:
@@ -45,16 +62,14 @@ def _leader(results: Results, state: Standing) -> str:
 
     if not state.alike and not state.behind:
         return f"{leader} has a mean {name} of {state.mean:.3f}. Nothing else is ranked."
-    if state.n_datasets == 1:
-        sentences = [f"{leader} leads on {name}, with {state.mean:.3f}."]
-        test = "corrected resampled t-test"
-    else:
-        families = f" in {state.n_families} families" * (state.n_families < state.n_datasets)
-        sentences = [
-            f"{leader} has the best mean rank on {name} over {state.n_datasets} datasets"
-            f"{families}, with a mean of {state.mean:.3f}."
-        ]
-        test = "Wilcoxon's test"
+    if is_single(results):
+        return f"{leader} leads on {name}, with {state.mean:.3f}. {_gaps(results, state)}"
+    families = f" in {state.n_families} families" * (state.n_families < state.n_datasets)
+    sentences = [
+        f"{leader} has the best mean rank on {name} over {state.n_datasets} datasets{families}, "
+        f"with a mean of {state.mean:.3f}."
+    ]
+    test = "Wilcoxon's test" if state.n_datasets > 1 else test_name(results)
     if state.untestable:
         return f"{sentences[0]} {state.untestable}"
     if state.alike:
@@ -63,6 +78,33 @@ def _leader(results: Results, state: Standing) -> str:
         verb = "are" if len(state.behind) > 1 else "is"
         sentences.append(f"{named(state.behind)} {verb} significantly behind.")
     return " ".join(sentences)[:-1] + f" ({test}, Holm's correction, 5% level)."
+
+
+def _gaps(results: Results, state: Standing) -> str:
+    """A gap that chance could explain may still be large, so each is given with its interval."""
+    behind, titles = gaps(results, state.leader), results.algorithms["title"]
+
+    def listed(keys: list[str]) -> str:
+        described = [
+            "{} by {} ({} to {})".format(titles[key], *(cell(x).text for x in behind.loc[key]))
+            for key in keys[:_MOST_NAMED]
+        ]
+        return listing(
+            [*described, *[f"{len(keys) - _MOST_NAMED} more"] * (len(keys) > _MOST_NAMED)]
+        )
+
+    sentences = [
+        f"{opening} {listed(keys)}."
+        for opening, keys in {
+            "It is significantly ahead of": state.behind,
+            "Chance could explain its lead over": state.alike,
+        }.items()
+        if keys
+    ]
+    return (
+        f"{' '.join(sentences)} In brackets are 95% intervals from the {test_name(results)}; "
+        "significance is at 5% after Holm's correction."
+    )
 
 
 def _in_rows(results: Results, leader: str) -> str:

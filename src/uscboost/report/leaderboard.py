@@ -6,7 +6,8 @@ import pandas as pd
 
 from uscboost.analysis.pooled import pooled
 from uscboost.analysis.scores import Scores
-from uscboost.analysis.standing import HEADLINE_METRICS, leaderboard
+from uscboost.analysis.standing import HEADLINE_METRICS, leaderboard, resamples
+from uscboost.analysis.statistics import LEVEL
 from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import Results
 from uscboost.report.document import Cell, Explorer, Table, capitalized, cell, mean_cell
@@ -46,6 +47,8 @@ def leaderboard_table(results: Results) -> Table:
         else:
             cells = [cell(scale * mean, f",.{digits}f") for mean in board[name]]
         shown.append((title, cells))
+        if name == metric and is_single(results) and len(results.detail("resample")):
+            shown.append(("95% interval", _intervals(results, board[name])))
     if groups := _groups(results, scores.algorithms):
         shown.append(("Group", [Cell(groups[key]) for key in board.index]))
     header, cells_by_column = zip(*shown, strict=True)
@@ -80,6 +83,13 @@ def explorer(results: Results) -> Explorer:
         ],
     }
     return Explorer(leaderboard_table(results), data)
+
+
+def _intervals(results: Results, values: pd.Series) -> list[Cell]:
+    """From the bootstrap of a lone test set."""
+    ends = resamples(results, results.datasets.index[0]).quantile([LEVEL / 2, 1 - LEVEL / 2])
+    shown = ends.reindex(columns=values.index).map(lambda end: cell(end).text)
+    return [Cell(" to ".join(shown[key])) for key in values.index]
 
 
 def _metric_columns(results: Results) -> dict[str, _Column]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from uscboost.analysis.scores import originals
 from uscboost.bench.results import Results
 from uscboost.report import comparison, tables
+from uscboost.report.decision import decision_sections
 from uscboost.report.details import Details
 from uscboost.report.document import Panel, Part, Picture, Section
 from uscboost.report.figures import is_crowded, metric_figure
@@ -18,7 +19,9 @@ def outline(results: Results, own: Mapping[str, Section], folder: Path) -> list[
     files.setdefault(results.run["metric"], "fig3_metric")
     figures = {m: metric_figure(results, m, folder, name) for m, name in files.items()}
     sections = list(own.values())
-    if "field" not in own:  # which has it
+    if "decision" in results.run:
+        sections = [*decision_sections(results, folder), *sections]
+    elif "field" not in own:  # which has it
         board = explorer(results) if is_crowded(results) else leaderboard_table(results)
         sections.append(Section("Leaderboard", [board]))
     if tables.is_single(results):

@@ -47,9 +47,24 @@ def protocol_text(results: Results) -> str:
     rules = ", each group in one fold" if results.datasets["grouped"].any() else ""
     if protocol.get("threshold") == "tuned":
         rules += f", with thresholds tuned for {results.metric_titles[results.run['metric']]}"
+    kinds = set(results.datasets["validation"])
+    if kinds == {"test"}:
+        return f"one test file{rules}"
+    if kinds == {"time"}:
+        periods = "one period" if protocol["folds"] == 1 else f"{protocol['folds']} periods"
+        return f"{periods} in time, each predicted from all that came before{rules}"
     if "splitter" in protocol:
         return f"{runs} of {protocol['folds']} splits by {protocol['splitter']}{rules}"
     return f"{runs} of stratified {protocol['folds']}-fold cross-validation{rules}"
+
+
+def test_name(results: Results) -> str:
+    """Of the test within a dataset."""
+    if len(results.detail("resample")):
+        return "paired bootstrap of the test rows"
+    if set(results.datasets["validation"]) == {"time"}:
+        return "paired t-test over the periods"
+    return "corrected resampled t-test"
 
 
 def is_multiclass(results: Results) -> bool:

@@ -1,0 +1,26 @@
+"""Splits that train on the past and test on what follows."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from uscboost.arrays import Array
+
+
+def forward(times: Array, groups: Array | None, steps: int) -> Iterator[tuple[Array, Array]]:
+    """Cut the rows into one period more than `steps`, and test on each but the first.
+
+    TimeSeriesSplit would cut through a moment. Too few moments give fewer steps.
+    """
+    moments, counts = np.unique(times, return_counts=True)
+    before, starts = np.cumsum(counts) - counts, [0]
+    steps = min(steps, len(moments) - 1)
+    for step in range(1, steps + 1):
+        nearest = np.abs(before - len(times) * step / (steps + 1)).argmin()
+        starts.append(int(np.clip(nearest, starts[-1] + 1, len(moments) - 1 - steps + step)))
+    for start, end in pairwise([*moments[starts[1:]], np.inf]):
+        train, test = times < start, (times >= start) & (times < end)
+        if groups is not None:
+            train &= ~np.isin(groups, groups[test])
+        yield np.flatnonzero(train), np.flatnonzero(test)

@@ -1,0 +1,78 @@
+"""Add the rows of a test file to a dataset. They are read as a saved model would read them."""
+
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from uscboost.arrays import Array
+from uscboost.data.cells import is_nominal
+from uscboost.data.cleaner import Cleaner
+from uscboost.data.dataset import Dataset, find_label
+from uscboost.data.files import read_file
+from uscboost.data.raw_columns import PandasReadingWarning, RawColumns
+from uscboost.data.screening import identical_rows
+from uscboost.data.spec import DatasetSpec
+from uscboost.errors import InputError
+
+
+def with_test_file(dataset: Dataset, spec: DatasetSpec) -> Dataset:
+    try:
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            warnings.simplefilter("ignore", PandasReadingWarning)
+            return _joined(dataset, spec, caught)
+    except InputError as error:
+        error.add_note(f"This is about the test file {spec.test}.")
+        raise
+
+
+def _joined(dataset: Dataset, spec: DatasetSpec, caught: list[warnings.WarningMessage]) -> Dataset:
+    reader = RawColumns(dataset.notation).fit(dataset.features)
+    own = replace(spec, target=dataset.layout["target"], nominal=reader.text_columns())
+    own = replace(own, drop=(), group="", time="")  # it need not have those columns
+    table = read_file(Path(spec.test).expanduser(), own)
+    cleaner = Cleaner(table, own)
+    labels = _class_numbers(cleaner.take_target(), dataset)
+    reader.notation = replace(reader.notation, decimal=spec.decimal or table.decimal)
+    rows = reader.transform(cleaner.frame)
+    kinds = {name: column.dtype for name, column in dataset.features.items() if is_nominal(column)}
+    features = pd.concat([dataset.features, rows.astype(kinds)], ignore_index=True)
+    given = dataset.as_given.loc[:, lambda frame: frame.columns.isin([*cleaner.frame, *features])]
+    given_rows = RawColumns(reader.notation).fit(given).transform(cleaner.frame)
+
+    remarks = [*table.notes, *cleaner.notes, *(f"Warning: {each.message}" for each in caught)]
+    n, all_labels = len(dataset.labels), np.r_[dataset.labels, labels]
+    numbers = identical_rows(dict(features.items()), all_labels)
+    if copies := np.isin(numbers[n:], numbers[:n]).sum():
+        remarks.append(f"Warning: rows identical to a training row: {copies:,}.")
+    counts = ", ".join(
+        f"'{c}' ({n:,})" for c, n in zip(dataset.classes, np.bincount(labels), strict=True)
+    )
+    notes = [f"The test file has {len(labels):,} more rows: {counts}."]
+    notes += [f"Test file: {remark}" for remark in dict.fromkeys(remarks)]
+
+    def after(values: Array | None) -> Array | None:
+        """Groups and times only shape the training file's inner folds."""
+        return None if values is None else np.r_[values, values.max() + 1 + np.arange(len(labels))]
+
+    return replace(
+        dataset,
+        features=features,
+        labels=all_labels,
+        groups=after(dataset.groups),
+        times=after(dataset.times),
+        held_out=np.arange(len(features)) >= n,
+        given=pd.concat([given, given_rows], ignore_index=True),
+        notes=(*dataset.notes, *notes),
+    )
+
+
+def _class_numbers(target: pd.Series, dataset: Dataset) -> Array:
+    codes, names = pd.factorize(target.to_numpy())
+    labels, of_labels = zip(*dataset.layout["labels"].items(), strict=True)
+    numbers = [of_labels[find_label(name, list(labels))] for name in names.tolist()]
+    if lacking := set(range(len(dataset.classes))) - set(numbers):
+        raise InputError(f"No row has the class '{dataset.classes[lacking.pop()]}'.")
+    return np.asarray(np.take(numbers, codes), np.int64)

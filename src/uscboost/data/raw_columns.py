@@ -1,0 +1,161 @@
+"""Read new rows as a training table was read. Saved files refer to this module."""
+
+import re
+import warnings
+from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
+from types import MappingProxyType
+from typing import Any, Self
+
+import pandas as pd
+from scipy.sparse import issparse
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from uscboost.data.advice import few, together
+from uscboost.data.cells import NA_WORDS, Notation, categories_of, is_nominal, loose, recoded
+from uscboost.data.columns import as_numbers
+from uscboost.data.dataset import find_name
+from uscboost.data.drift import Profile, profile, shift
+from uscboost.data.encoding import from_other_frames
+from uscboost.data.header import column_names
+from uscboost.data.screening import unfit_for_learning
+from uscboost.errors import InputError
+
+# Beside cells.NA_WORDS, pandas.read_csv takes these for gaps.
+_GAPS_TO_PANDAS = {*NA_WORDS, "None", "-NaN", "-nan", "#NA"}
+_PLAIN_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)")
+
+
+class PandasReadingWarning(UserWarning):
+    """pandas may have read a column otherwise than training did."""
+
+
+class RawColumns(TransformerMixin, BaseEstimator):
+    """Picks the training columns by name, and reads their cells as the training file's were.
+
+    Warns of a column whose values are unlike those of training.
+    """
+
+    layout: Mapping[str, Any] | None = None
+    texts_: Sequence[str] = ()  # for a model that does its own encoding
+    profiles_: Mapping[str, Profile | None] = MappingProxyType({})
+    whole_: Collection[str] = ()  # the columns of whole numbers
+
+    def __init__(self, notation: Notation, layout: Mapping[str, Any] | None = None) -> None:
+        self.notation = notation
+        self.layout = layout
+
+    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        self.texts_ = [name for name, dtype in X.dtypes.items() if dtype == "str"]
+        self.categories_: dict[str, Sequence[str] | None] = dict.fromkeys(X)
+        profiles, whole = {}, set()
+        for name, column in X.items():
+            if name in self.texts_:
+                column = column.astype("category")
+                if not unfit_for_learning(column):  # new identifiers are no news
+                    self.categories_[name] = categories_of(column)
+            elif is_nominal(column):
+                self.categories_[name] = categories_of(column)
+            elif not unfit_for_learning(column):
+                profiles[name] = profile(column)
+                if not (column % 1 > 0).any():
+                    whole.add(name)
+        self.profiles_, self.whole_ = profiles, whole
+        return self
+
+    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> pd.DataFrame:
+        with warnings.catch_warnings(action="ignore", category=PandasReadingWarning):
+            return self.fit(X).transform(X)
+
+    def text_columns(self) -> tuple[str, ...]:
+        known = self.categories_
+        return tuple(name for name in known if known[name] is not None or name in self.texts_)
+
+    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
+        X, width = from_other_frames(X), (self.layout or {}).get("array_width")
+        if not isinstance(X, pd.DataFrame):
+            if not width:
+                raise TypeError("Pass a DataFrame: the model finds its columns by name.")
+            X = pd.DataFrame(X.toarray() if issparse(X) else X)
+            if X.shape[1] != width:
+                raise ValueError(f"X has {X.shape[1]} columns, and the model was given {width}.")
+        names = self._names(X.columns)
+        frame = X.set_axis(names, axis=1)
+        if frame.index.dtype.kind != "i" or not frame.index.is_unique:  # errors name a row by it
+            frame = frame.reset_index(drop=True)
+        columns, problems = {}, {}
+        for name in self.categories_:
+            try:
+                found = name if name in frame else names[find_name("column", name, names)]
+                columns[name] = self._read(frame[found].rename(name))
+            except InputError as error:
+                problems[name] = error
+        if problems:
+            raise together(problems)
+        return pd.DataFrame(columns).reset_index(drop=True)
+
+    def _names(self, columns: pd.Index) -> list[str]:
+        """Without a header, columns are known by their places, and the target may be left out."""
+        layout = self.layout or {}
+        if not layout.get("no_header") or list(columns) != list(range(len(columns))):
+            return column_names(columns)
+        features = [name for name in layout["columns"] if name != layout["target"]]
+        for names in (layout["columns"], features):
+            if len(names) == len(columns):
+                return list(names)
+        raise InputError(
+            f"The model knows its columns by their places. It needs {len(features) + 1}, or "
+            f"{len(features)} without the target, and the table has {len(columns)}."
+        )
+
+    def _read(self, column: pd.Series) -> pd.Series:
+        known = self.categories_[column.name]
+        if column.name not in self.texts_:
+            return self._numbers(column) if known is None else self._categories(column, list(known))
+        texts = self.notation.texts(column.astype(object)).astype("str")
+        if known is None:
+            return texts
+        return self._categories(column, list(known)).astype("str").fillna(texts)
+
+    def _numbers(self, column: pd.Series) -> pd.Series:
+        name, numbers = column.name, as_numbers(column, self.notation)
+        style = (self.notation.styles or {}).get(name, self.notation)
+        stored = column.dtype.kind == "f"
+        if stored and style.decimal == "," and name in self.whole_ and (numbers % 1 > 0).any():
+            _warn_of_pandas(name, "has fractions, where a point set off thousands in training")
+        if (trained := self.profiles_.get(name)) and (warning := shift(numbers, trained)):
+            warnings.warn(warning, stacklevel=2)
+        return numbers
+
+    def _categories(self, column: pd.Series, known: list[str]) -> pd.Series:
+        """In the spelling that training had. One that it did not have is missing."""
+        name, exact, by_key = column.name, set(known), {_key(word): word for word in known}
+        if not is_nominal(column) and column.hasnans and (lost := exact & _GAPS_TO_PANDAS):
+            _warn_of_pandas(name, f"has gaps, which may have been the category '{min(lost)}'")
+        if column.dtype.kind in "biuf" and len(by_key) < len(known):
+            _warn_of_pandas(name, "is not text, so codes such as 7 and 007 have become one")
+        texts = self.notation.texts(column.astype(object), exact)
+        words = categories_of(texts)
+        matched = [word if word in exact else by_key.get(_key(word)) for word in words]
+        if unseen := [word for word, match in zip(words, matched, strict=True) if match is None]:
+            count = texts.isin(unseen).sum()
+            warnings.warn(
+                f"Column '{name}' has categories that training did not see in {count:,} of "
+                f"{len(texts):,} rows ({100 * count / len(texts):.3g}%): {few(unseen)}.",
+                stacklevel=2,
+            )
+        return recoded(texts.array.codes, matched, texts)
+
+
+def _warn_of_pandas(name: str, sign: str) -> None:
+    warnings.warn(
+        f"Column '{name}' {sign}. If pandas read the file, pass dtype=str and "
+        "keep_default_na=False, or use `uscboost predict`.",
+        PandasReadingWarning,
+        stacklevel=2,
+    )
+
+
+def _key(word: str) -> object:
+    """pandas reads the codes 007 and 250.10 as 7 and 250.1."""
+    return Decimal(word) if _PLAIN_NUMBER.fullmatch(word) else loose(word)

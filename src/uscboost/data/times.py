@@ -1,0 +1,65 @@
+"""The order of rows in time, from a column of dates or numbers."""
+
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from uscboost.arrays import Array
+from uscboost.data.cells import Notation, categories_of, spread
+from uscboost.data.columns import as_numbers
+from uscboost.data.numerals import is_number
+from uscboost.errors import InputError
+
+_ADVICE = "Write times as numbers, or as 2024-01-31."
+
+
+def moments(column: pd.Series, notation: Notation) -> Array:
+    """For each row, how many different times come before its own."""
+    times = column if column.dtype.kind == "M" else notation.stored_numbers(column)
+    if times is None:
+        texts = notation.texts(column.astype(object))
+        words = categories_of(texts)
+        if all(map(is_number, words)):
+            times = as_numbers(column, notation)
+        else:
+            times = spread(_date_ranks(pd.Series(words), str(column.name)), texts)
+    if times.hasnans:
+        raise InputError(
+            f"The time column '{column.name}' is empty in data row {times.isna().idxmax() + 1:,} "
+            f"(such rows: {times.isna().sum():,}). Give every row a time."
+        )
+    return np.asarray(pd.factorize(times, sort=True)[0], np.int64)
+
+
+def _date_ranks(words: pd.Series, name: str) -> list[float]:
+    """Every format that could have written the first word is tried on all of them."""
+    with warnings.catch_warnings(action="ignore"):
+        readings = [
+            pd.to_datetime(words, format=each, errors="coerce", utc=True)
+            for each in _formats(words[0])
+        ]
+    best = max(readings, key=pd.Series.count)
+    if best.hasnans:
+        word = words[best.isna()].iloc[0][:60]
+        raise InputError(f"In the time column '{name}', '{word}' is not read as one. {_ADVICE}")
+    if any(not other.hasnans and not other.rank().equals(best.rank()) for other in readings):
+        raise InputError(
+            f"In the time column '{name}', dates such as '{words[0]}' could have the day or the "
+            f"month first, and their order depends on it. {_ADVICE}"
+        )
+    return list(best.rank())
+
+
+def _formats(word: str) -> list[str]:
+    if re.fullmatch(r"\d{4} ?-?Q[1-4]|[^\W\d]+[-. ]+\d{4}", word):  # 2024Q1, Jan 2024
+        return ["mixed"]
+    if re.match(r"\d{4}-\d\d", word):
+        return ["ISO8601"]
+    # pandas guesses no year of two digits, and never takes the day before the month after a year.
+    whole = re.sub(r"^(\d\d?[-/. ]\w+[-/. ])\d\d\b", r"\g<1>2001", word)
+    guesses = {guess_datetime_format(whole, first) for first in {False, not word[:4].isdigit()}}
+    year = "%Y" if whole == word else "%y"
+    return [guess.replace("%Y", year) for guess in guesses if guess] or ["ISO8601"]

@@ -1,0 +1,96 @@
+"""The answer of a run with a goal, in words that need no statistics."""
+
+import numpy as np
+
+from uscboost.analysis.decision import (
+    EVERYBODY,
+    NOBODY,
+    decisions,
+    per_thousand,
+    trade_off,
+)
+from uscboost.analysis.standing import gaps
+from uscboost.analysis.statistics import Estimate
+from uscboost.bench.decision import BLEND
+from uscboost.bench.goals import Goal
+from uscboost.bench.results import Results
+from uscboost.report.document import cell, listing
+
+
+def answer(results: Results) -> list[str]:
+    decision, titles = results.run["decision"], results.algorithms["title"]
+    key, positive = decision["algorithm"], results.datasets["classes"].iloc[0][1]
+    parts = sorted(decision["weights"].items(), key=lambda part: -part[1])
+    of = listing(f"{weight:.0%} {titles[member]}" for member, weight in parts)
+    model = f"the blend ({of})" if key == BLEND else titles[key]
+    rates = {name: _count(found) for name, found in per_thousand(results, key).items()}
+    present = decisions(results).loc[EVERYBODY, "caught"]
+    return [
+        f"Use {model}, and flag a row if its probability of '{positive}' is above "
+        f"{decision['threshold']:.3g}.",
+        f"Of every 1,000 rows, {rounded(present)} are '{positive}'. It flags {rates['flagged']}, "
+        f"catches {rates['caught']} and raises {rates['false_alarms']} false alarms. These were "
+        "measured on rows that it had not seen, with 95% intervals in brackets.",
+        " ".join([_against_no_model(results, key), *_shortfall(results, key)]),
+        *_luck(results, key),
+    ]
+
+
+def rounded(count: float) -> str:
+    """Rare classes need decimals."""
+    return f"{count:,.{0 if count >= 20 or count == 0 else 1 if count >= 2 else 2}f}"
+
+
+def goal_style(results: Results) -> str:
+    return ",.1f" if results.run["metric"] == "cost" else ".3f"
+
+
+def _count(found: Estimate) -> str:
+    return "{} ({} to {})".format(*map(rounded, found[:3]))
+
+
+def _against_no_model(results: Results, key: str) -> str:
+    goal, board = Goal.read(results.run["goal"]), decisions(results)
+    ours, nobody, everybody = values = board.loc[[key, NOBODY, EVERYBODY], goal.column]
+    if goal.held:
+        return (
+            f"For a {goal.held} of at least {goal.value:g}, it reached a {goal.held} of "
+            f"{board.loc[key, goal.held]:.3f} and a {goal.column} of {ours:.3f}. Flagging "
+            f"everybody has a precision of {board.loc[EVERYBODY, 'precision']:.3f}."
+        )
+    shown = [format(value, goal_style(results)) for value in values]
+    opening = f"Counting a miss as {goal.value:g} false alarms, its" if goal.value else "Its"
+    sign = 1 if goal.metric.higher_is_better else -1
+    useless = bool(sign * ours <= max(sign * nobody, sign * everybody))
+    return (
+        f"{opening} {goal.metric.title} is {shown[0]}, against {shown[1]} for flagging nobody and "
+        f"{shown[2]} for flagging everybody."
+        + " So it does no better than having no model."
+        * useless
+    )
+
+
+def _shortfall(results: Results, key: str) -> list[str]:
+    goal = Goal.read(results.run["goal"])
+    if not goal.held or decisions(results).loc[key, goal.held] >= goal.value:
+        return []
+    curve = trade_off(results.test_rows(key), goal)
+    if (curve["reached"] >= goal.value).any():
+        return ["That is short of the goal: a threshold meets it on training rows, not on all."]
+    best = curve.iloc[np.argmax(curve["reached"])]
+    return [
+        f"No threshold meets the goal. The highest {goal.held} that one gives on the test rows is "
+        f"{best['reached']:.3f}, at a {goal.column} of {best[goal.column]:.3f}."
+    ]
+
+
+def _luck(results: Results, key: str) -> list[str]:
+    leader = decisions(results).index[0]
+    if leader == key:
+        return []
+    gap, style = gaps(results, leader).loc[key], goal_style(results)
+    size, low, high = (cell(gap[name], style).text for name in ("difference", "low", "high"))
+    return [
+        f"{results.algorithms.loc[leader, 'title']} scored better here, by {size} ({low} to "
+        f"{high}). That is within chance, and the blend is the safer choice for new rows."
+    ]

@@ -1,0 +1,189 @@
+"""Goals, calibration and the blend."""
+
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.dummy import DummyClassifier
+from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss, precision_score, recall_score
+from sklearn.naive_bayes import GaussianNB
+from sklearn.svm import LinearSVC
+
+import uscboost
+from helpers import run_here, toy_dataset
+from uscboost.bench.builder import build_study
+from uscboost.bench.decision import Calibrated, blend_weights
+from uscboost.bench.goals import Goal
+from uscboost.data.encoder import Encoder
+from uscboost.errors import InputError
+from uscboost.saved_model import refit
+
+GOALS = ["f1", "gmean", "mcc", "balanced_accuracy", "cost:20", "recall:0.8", "precision:0.5"]
+QUICK = {"usc": uscboost.USCBoostClassifier(), "bayes": GaussianNB()}
+
+
+def table(rows=1500, signal=1.5, seed=0):
+    rng = np.random.default_rng(seed)
+    y = (rng.random(rows) < 0.1).astype(int)
+    X = pd.DataFrame(rng.normal(size=(rows, 3)), columns=["useful", "b", "c"])
+    return X.assign(useful=X["useful"] + signal * y), y
+
+
+def study_of(dataset, goal="cost:5", folds=3, **estimators):
+    chosen = {key: {"_object_": each} for key, each in (estimators or QUICK).items()}
+    config = {"algorithms": chosen, "goal": goal, "cv": {"folds": folds, "repeats": 1}}
+    return build_study(config, [dataset])
+
+
+@pytest.mark.parametrize(
+    "text", ["auc", "cost", "cost:0", "cost:x", "recall:80", "f1:2", "cost:nan"]
+)
+def test_a_goal_that_cannot_be_read_is_refused_with_the_choices(text):
+    with pytest.raises(InputError, match="cost:20"):
+        Goal.read(text)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_threshold_is_the_best_of_all_that_could_be_tried(seed):
+    rng = np.random.default_rng(seed)
+    y = (rng.random(200) < 0.2).astype(int)
+    p = (rng.random(200) * 0.6 + 0.35 * y).round(2) + 0.01
+    flags = [p >= value for value in np.unique(p)]
+
+    def chosen(text):
+        return p > Goal.read(text).threshold(y, p)
+
+    def cost(flagged):
+        return 7 * (y & ~flagged).sum() + (flagged & (y == 0)).sum()
+
+    assert cost(chosen("cost:7")) == min(map(cost, flags))
+    pairs = [(recall_score(y, flagged), precision_score(y, flagged)) for flagged in flags]
+    assert precision_score(y, chosen("recall:0.8")) == max(p for r, p in pairs if r >= 0.8)
+    assert recall_score(y, chosen("precision:0.6")) == max(r for r, p in pairs if p >= 0.6)
+
+
+def test_the_sigmoid_is_scikit_learns():
+    X, y = table(400)
+    model = LinearSVC(class_weight="balanced").fit(X, y)
+    ours = Calibrated("", Encoder("given"), model).calibrated_on(y, model.decision_function(X))
+    theirs = CalibratedClassifierCV(FrozenEstimator(model)).fit(X, y)
+    assert ours.predict(X) == pytest.approx(theirs.predict_proba(X)[:, 1], abs=1e-4)
+
+
+def test_the_blend_adds_whichever_member_lowers_the_log_loss_most():
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=300)
+    members = (0.5 + (y - 0.5) * [[0.3], [0.35], [0.0]] + rng.normal(0, 0.2, (3, 300))).clip(
+        0.01, 0.99
+    )
+    taken = []
+    for _ in range(10):
+        taken.append(
+            min(range(3), key=lambda new: log_loss(y, members[[*taken, new]].mean(axis=0)))
+        )
+    assert blend_weights(y, members).tolist() == (np.bincount(taken, minlength=3) / 10).tolist()
+    assert set(taken) == {0, 1}
+
+
+@pytest.mark.parametrize("goal", GOALS)
+def test_pure_noise_scores_at_chance(goal):
+    X, y = table(3000, signal=0)
+    memorisers = {"tree": uscboost.CARTClassifier(), "boost": uscboost.AdaBoostClassifier()}
+    folds = uscboost.compare(X, y, memorisers, goal=goal, folds=3).folds
+    means = folds.groupby("algorithm")[["roc_auc", "balanced_accuracy", "mcc"]].mean()
+    assert len(means) == 3
+    assert (means - [0.5, 0.5, 0.0]).abs().max(axis=None) < 0.06
+
+
+@pytest.mark.parametrize("in_time", [False, True])
+def test_test_labels_move_no_threshold_calibration_or_weight(in_time):
+    dataset = replace(toy_dataset(rows=240), held_out=np.arange(240) >= 160)
+    if in_time:
+        dataset = replace(dataset, held_out=None, times=np.arange(240) // 120)
+    changed = dataset.labels.copy()
+    changed[160:] = 1 - changed[160:]
+    runs = [
+        run_here(study_of(replace(dataset, labels=y), folds=1)) for y in (dataset.labels, changed)
+    ]
+    assert runs[0].folds["f1"].tolist() != runs[1].folds["f1"].tolist()
+    assert runs[0].folds["threshold"].equals(runs[1].folds["threshold"])
+    assert runs[0].detail("weight").equals(runs[1].detail("weight"))
+    assert runs[0].row_scores.frame().equals(runs[1].row_scores.frame())
+
+
+def test_the_blend_is_the_mean_of_its_members_and_is_fitted_again_when_they_change(tmp_path):
+    study = study_of(toy_dataset(rows=200))
+    results = run_here(study, tmp_path)
+    scores = results.row_scores.frame().query("fold == 0").pivot_table("score", "row", "algorithm")
+    weights = results.detail("weight").query("fold == 0").set_index("name")["value"]
+    assert scores["blend"].tolist() == pytest.approx(list(scores[weights.index] @ weights))
+    assert run_here(study, tmp_path).details.equals(results.details)
+    other = study_of(toy_dataset(rows=200), usc=QUICK["usc"], bayes=LogisticRegression())
+    again = run_here(other, tmp_path)
+    cached = again.timings.groupby("algorithm")["cached"].all()
+    assert cached.to_dict() == {"bayes": False, "blend": False, "usc": True}
+    assert again.folds.equals(run_here(other).folds)
+
+
+def test_a_member_that_fails_is_left_out_of_the_blend():
+    results = run_here(study_of(toy_dataset(), bad=LogisticRegression(C=-1), **QUICK))
+    assert set(results.failures["algorithm"]) == {"bad"}
+    assert "bad" not in set(results.detail("weight")["name"])
+
+
+def test_a_capped_member_trains_on_few_rows_and_is_calibrated_on_all():
+    study = study_of(toy_dataset(rows=800), prior=DummyClassifier())
+    capped = replace(study, algorithms=[replace(study.algorithms[0], max_class_rows=50)])
+    model = refit(capped, "prior")
+    assert model[-1].estimator_.members[0].model.class_prior_.tolist() == [0.5, 0.5]
+    assert model.predict_proba(study.datasets[0].features)[0, 1] == pytest.approx(0.25, abs=0.01)
+
+
+def test_the_model_of_a_goal_is_calibrated_and_keeps_its_threshold_and_labels(tmp_path):
+    X, y = table()
+    result = uscboost.compare(X, np.where(y, "fraud", "honest"), QUICK, goal="cost:20")
+    model, (new, truth) = pickle.loads(pickle.dumps(result)).model, table(5000, seed=1)
+    assert model.classes_.tolist() == ["fraud", "honest"]
+    p = model.predict_proba(new)[:, 0]
+    assert p.mean() == pytest.approx(truth.mean(), rel=0.15)
+    assert model[-1].threshold_ == pytest.approx(1 / 21, abs=0.03)  # where a flag just pays
+    assert (model.predict(new) == "fraud").tolist() == (p > model[-1].threshold_).tolist()
+    with pytest.raises(TypeError, match="compare"):
+        clone(model).fit(X, y)
+
+    page = result.save(tmp_path).read_text("utf-8")
+    fits = result.folds.query("algorithm == 'blend'")
+    cost = (20 * fits["fn"] + fits["fp"]) / 300 * 1000
+    assert fits["cost"].tolist() == pytest.approx(cost.tolist())
+    assert (
+        f"rows is {cost.mean():.1f}, against {20_000 * y.mean():,.1f} for flagging nobody" in page
+    )
+    assert f"catches {fits['tp'].mean() / 0.3:.0f} (" in page
+    importance = pd.read_csv(tmp_path / "importance.csv", index_col="column")["mean"]
+    assert importance["useful"] > 0.25 > 0.03 > importance[["b", "c"]].abs().max()
+
+
+def test_a_goal_that_no_threshold_meets_says_what_can_be_reached():
+    X, y = table(signal=0.7)
+    result = uscboost.compare(X, y, QUICK, goal="precision:0.95")
+    assert "No threshold meets the goal. The highest precision" in result._repr_html_()
+    assert result.messages["message"].str.contains("No threshold gives a precision of 0.95").any()
+
+
+def test_a_model_that_ignores_the_limit_does_not_lead_by_flagging_everybody():
+    X, y = table()
+    result = uscboost.compare(X, y, QUICK | {"blind": DummyClassifier()}, goal="precision:0.5")
+    assert result.leaderboard["recall"].idxmax() == result.leaderboard.index[-1] == "blind"
+    assert result.leader != "blind"
+
+
+def test_a_goal_needs_two_classes():
+    X, _ = table(90)
+    with pytest.raises(InputError, match=r"two classes, not 3.*--positive"):
+        uscboost.compare(X, list("abc") * 30, goal="f1")

@@ -1,0 +1,166 @@
+"""--time and --test."""
+
+from pathlib import Path
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn.model_selection import TimeSeriesSplit
+
+import uscboost
+from uscboost.bench.periods import forward
+from uscboost.cli.main import main
+from uscboost.data.cells import Notation
+from uscboost.data.times import moments
+from uscboost.errors import InputError
+
+rng = np.random.default_rng(0)
+N = 600
+RARE = rng.random(N) < 0.25
+DAYS = pd.Series(pd.Timestamp("2023-11-05") + pd.to_timedelta(np.arange(N) // 5, "D"))
+TABLE = pd.DataFrame(
+    {
+        "day": DAYS,
+        # What marks a positive turns round for the last sixth of the rows.
+        "x": (rng.normal(size=N) + 3 * RARE * np.where(np.arange(N) < 500, 1, -1)).round(3),
+        "shop": rng.choice(["007", "A", "B"], N),
+        "state": np.where(RARE, "bad", "good"),
+    }
+)
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def compare(flags):
+    quick = "--target state --out out n_jobs=1 cache=null algorithms=[cart,uscboost]"
+    return main(f"compare t.csv {quick} {flags}".split())
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_periods_follow_each_other_and_split_no_moment_or_group(seed):
+    rng = np.random.default_rng(seed)
+    times = rng.geometric(rng.uniform(0.05, 0.7), 80)
+    groups = rng.integers(60, size=80) if seed % 2 else None
+    splits = list(forward(times, groups, 4))
+    assert len(splits) == min(4, len(set(times)) - 1)
+    for train, test in splits:
+        assert times[train].max(initial=0) < times[test].min()
+        assert test.tolist() == np.flatnonzero(np.isin(times, times[test])).tolist()
+        assert groups is None or not set(groups[train]) & set(groups[test])
+    tested = np.concatenate([test for _, test in splits])
+    assert sorted(tested) == np.flatnonzero(times >= times[tested].min()).tolist()
+
+
+def test_without_ties_the_periods_are_scikit_learns():
+    ours, theirs = forward(np.arange(60), None, 5), TimeSeriesSplit(5).split(range(60))
+    assert [list(map(list, s)) for s in ours] == [list(map(list, s)) for s in theirs]
+
+
+@pytest.mark.parametrize(
+    "style",
+    ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%y %H:%M", "%d %b %Y", "%Y/%m/%d", "%Y%m%d"],
+)
+def test_dates_as_people_write_them_are_put_in_order(style):
+    shuffled = DAYS.sample(frac=1, random_state=0)
+    assert moments(shuffled.dt.strftime(style), Notation()).tolist() == list(shuffled.index // 5)
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["01/02/2024", "02/01/2024"], "day or the month first"),
+        (["2024-01-02", "soon"], "'soon' is not read"),
+        (["2024-01-02", None], "empty in data row 2"),
+    ],
+)
+def test_times_that_leave_doubt_are_refused(cells, message):
+    with pytest.raises(InputError, match=message):
+        moments(pd.Series(cells, name="day"), Notation())
+
+
+def test_time_shows_what_shuffled_folds_hide(capsys):
+    TABLE.sample(frac=1, random_state=0).to_csv("t.csv", index=False)
+    assert compare("cv.repeats=1") == 0
+    assert "'day' looks like a time. Shuffled folds" in capsys.readouterr().out
+    assert compare("--time day") == 0
+    said, fits = capsys.readouterr().out, pd.read_csv("out/folds.csv")
+    assert "Shuffled" not in said
+    recalls = fits.query("algorithm == 'uscboost'")["recall"].tolist()
+    assert min(recalls[:4]) > 0.6 > 0.2 > recalls[4]
+    f1 = fits.pivot_table("f1", "fold", "algorithm")
+    f1 = f1[f1.mean().sort_values().index]
+    low, high = stats.ttest_rel(f1.iloc[:, 1], f1.iloc[:, 0]).confidence_interval()
+    assert f"({low:.3f} to {high:.3f})".replace("-", "−") in said
+    assert main(["verify", "out", "n_jobs=1"]) == 0
+
+
+def test_a_period_without_positives_gives_fewer_periods_or_the_cause(capsys):
+    quiet = TABLE.assign(state=TABLE["state"].mask(TABLE.index.isin(range(200, 300)), "good"))
+    quiet.to_csv("t.csv", index=False)
+    assert compare("--time day cv.folds=5") == 2
+    assert "none of class 'bad'. Set cv.folds=4." in capsys.readouterr().err
+    assert compare("--time day cv.repeats=3") == 2
+    result = uscboost.compare(quiet.drop(columns="state"), quiet["state"], "cart", time="day")
+    assert len(result.folds) == 4
+
+
+def test_a_splitter_may_stand_for_the_folds():
+    result = uscboost.compare(TABLE[["x"]].to_numpy(), RARE, "cart", folds=TimeSeriesSplit(2))
+    assert result.scores.groupby("fold")["row"].min().tolist() == [200, 400]
+    assert result.model.predict(TABLE[["x"]].to_numpy()).mean() == pytest.approx(
+        RARE.mean(), abs=0.01
+    )
+
+
+def test_a_test_file_is_read_as_the_training_file_and_scores_the_saved_model(capsys):
+    TABLE[:300].to_csv("t.csv", index=False)
+    later = TABLE[300:500].assign(shop="007", extra=1).iloc[:, ::-1]
+    later.to_csv("later.csv", index=False, sep=";", decimal=",")
+    assert compare("--test later.csv --save-model m metric=accuracy") == 0
+    said = capsys.readouterr().out
+    assert "The test file has 200 more rows" in said
+    assert "did not see" not in said
+    board = pd.read_csv("out/leaderboard.csv", index_col="algorithm")["accuracy"]
+    rows = TABLE[300:500].assign(shop="007")
+    assert (joblib.load("m").predict(rows) == rows["state"]).mean() == pytest.approx(
+        board.max(), abs=0.03
+    )
+    draws = pd.read_csv("out/details.csv").query("algorithm == 'cart'")["value"]
+    assert draws.std() == pytest.approx(np.sqrt(board["cart"] * (1 - board["cart"]) / 200), rel=0.2)
+    assert "paired bootstrap" in said
+
+
+def test_a_goal_on_a_test_file_goes_from_the_command_to_predictions_and_back(capsys):
+    TABLE[:300].to_csv("t.csv", index=False)
+    TABLE[300:500].to_csv("later.csv", index=False)
+    assert compare("--test later.csv --time day --goal recall:0.8 --save-model m") == 0
+    said = capsys.readouterr().out
+    assert said.index("flag a row if its probability of 'bad'") < said.index("Flag nobody")
+    assert main("predict m later.csv --out scored.csv".split()) == 0
+    assert (pd.read_csv("scored.csv").query("state == 'bad'")["prediction"] == "bad").mean() > 0.7
+    page = Path("out/report.html").read_bytes()
+    assert main(["report", "out"]) == 0
+    assert Path("out/report.html").read_bytes() == page
+
+
+@pytest.mark.parametrize(
+    ("later", "message"),
+    [
+        (TABLE.drop(columns="shop"), "Unknown column 'shop'"),
+        (TABLE.drop(columns="state"), "Unknown column 'state'"),
+        (TABLE.replace("bad", "ugly"), "Unknown class 'ugly'"),
+        (TABLE.assign(state="good"), "No row has the class 'bad'"),
+    ],
+)
+def test_a_test_file_that_does_not_fit_is_refused_with_the_cause(later, message, capsys):
+    TABLE.to_csv("t.csv", index=False)
+    later.to_csv("later.csv", index=False)
+    assert compare("--test later.csv") == 2
+    said = capsys.readouterr().err
+    assert message in said
+    assert "the test file later.csv" in said
