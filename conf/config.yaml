@@ -21,12 +21,16 @@ rows: []  # smaller sizes at which to run each dataset too
 unshuffled: false  # run each dataset with folds in the order of its rows too
 may_fail: []  # algorithms whose failed fits leave the exit status at 0
 
+with: null  # a results folder, whose algorithms join this run without being fitted
+focus: null  # an algorithm to test against each of the others
+focus_by: family  # or dataset
 sections: []  # of the report, beyond those that every run has
 claims: []  # of the paper, to be judged
 
 source: bundled  # or openml, to fetch the same datasets from there
 published: null  # a CSV of the printed Table 3, to show beside ours
 
+config_dir: null  # --config-dir, which a stored run remembers
 out: null  # a new folder under results/runs/
 cache: .uscboost_cache  # null turns it off
 n_jobs: -1  # all cores

@@ -8,6 +8,7 @@ import pytest
 from helpers import run_here
 from uscboost.bench.builder import build_study
 from uscboost.cli.compose import Composer, to_values
+from uscboost.paper.conditions import answer
 
 PAPER = Path(__file__).resolve().parent.parent / "results/paper"
 
@@ -41,3 +42,11 @@ def test_the_code_gives_the_first_repeat_of_every_cell():
     fresh = run_here(build_study(to_values(Composer().compose(["cv.repeats=1"])))).folds
     stored = pd.read_csv(PAPER / "folds.csv").query("repeat == 0").reset_index(drop=True)
     pd.testing.assert_frame_equal(fresh[list(stored)], stored, check_dtype=False)
+
+
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/findings.md", "results/claims.md", "src/uscboost/paper/answer.txt"]
+)
+def test_each_page_gives_the_answer_that_the_stored_studies_give(page):
+    text = (PAPER.parent.parent / page).read_text(encoding="utf-8")
+    assert answer(PAPER.parent) in " ".join(text.split())

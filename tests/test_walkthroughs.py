@@ -8,10 +8,16 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from helpers import typeset
 from uscboost.bench import metrics
 from uscboost.cli.main import main
 
 ROOT = Path(__file__).parent.parent
+# As many as the tests among 25 methods need, and small ones.
+FEW_FAMILIES = (
+    "abalone-21_vs_8,cleveland,dermatology,ecoli4,glass1,haberman,iris,led7digit,lymphography,"
+    "new-thyroid1,pima,poker-9_vs_7,shuttle-6_vs_2-3,wisconsin,zoo"
+)
 BLOCK = re.compile(r"(?:as\s`([^`\n]+)`:\n\n)?```(\w+)\n(.*?)```", re.S)
 
 
@@ -32,6 +38,10 @@ def follow(tmp_path, monkeypatch, capsys):
                 program, *arguments = shlex.split(text)
                 assert program == "uscboost"
                 quick = ["n_jobs=1", "cache=null"] * (arguments[0] != "predict")
+                if "experiment=field" in arguments:
+                    Path("results").mkdir()
+                    Path("results/field").symlink_to(ROOT / "results/field")
+                    quick.append(f"datasets.keel.only=[{FEW_FAMILIES}]")
                 assert main([*arguments, *quick]) == 0
             elif text.startswith('"'):  # an entry of a table in the source
                 names["entry"] = eval(f"{{{text}}}", vars(metrics))
@@ -56,12 +66,25 @@ def test_your_data(follow):
     assert set(pd.read_csv(folds)["dataset"]) == {"proteins", "haberman"}
 
 
-def test_your_method(follow):
+def test_deciding(follow):
+    follow("deciding.md")
+    board = pd.read_csv("surgery/decision.csv", index_col="algorithm")["cost"]
+    assert len(board) == 11
+    assert board["blend"] < min(board["Flag nobody"], board["Flag everybody"])
+    assert pd.read_csv("scored.csv")["probability"].mean() == pytest.approx(81 / 306, abs=0.03)
+
+
+def test_your_method(follow, tmp_path):
     follow("your-method.md")
     folds = pd.read_csv("study/folds.csv", index_col="algorithm")
     assert folds.loc["shrunk", "tuned"].isin(["shrinkage=0.01", "shrinkage=0.5"]).all()
     assert folds.loc["smote_logistic", "gmean"].mean() > 0.8
     assert "Shrunk LDA" in Path("study/report.html").read_text("utf-8")
+    assert set(pd.read_csv("ranked/timings.csv")["algorithm"]) == {"shrunk"}
+    assert len(pd.read_csv("ranked/focus.csv")) == 24
+    assert Path("ranked/ranks_f1.pdf").exists()
+    tables = [Path(f"ranked/{name}.tex").read_text("utf-8") for name in ("leaderboard", "focus")]
+    assert "".join(typeset("".join(tables), tmp_path)).count("LightGBM") == 2
     fits = pd.read_csv("recall/folds.csv")
     f2 = 5 * fits["tp"] / (5 * fits["tp"] + 4 * fits["fn"] + fits["fp"])
     assert fits["f2"].tolist() == pytest.approx(f2.tolist())

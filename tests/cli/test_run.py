@@ -183,7 +183,10 @@ def test_list_shows_the_choices(capsys):
         ("datasets=[]", "at least one dataset"),
         ("seed=1,2", "--multirun"),
         ("-m seed=range(0,0)", "lists no values"),
-        ("-m algorithms=glob(ada*)", "lists no values"),
+        ("-m seed=glob(*)", "lists no values"),
+        ("algorithms=glob(zz*)", "No name under algorithms matches zz*"),
+        ("focus=smoteboost", "Unknown algorithm to focus on"),
+        ("goal=cost:9 threshold=tuned", "sets the metric and the threshold"),
         ("seed", "Write KEY=VALUE"),
         ("seed=${nothing}", "nothing"),
         ("--config-dir nowhere", "is not a folder"),
@@ -249,6 +252,8 @@ def test_every_bundled_algorithm_runs_on_messy_data(capsys):
     arguments += [
         "algorithms.easy_ensemble.n_estimators=2",
         "algorithms.balanced_random_forest.n_estimators=10",
+        "algorithms.catboost.iterations=10",
+        "threshold=default",
     ]
     main(arguments)
     failures = pd.read_csv("out/messages.csv").query("kind == 'error'")

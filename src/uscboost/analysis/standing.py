@@ -76,7 +76,7 @@ def gaps(results: Results, key: str) -> pd.DataFrame:
     ahead = pairs[pairs["b"] == key].set_index("a")
     turned = ahead.assign(difference=-ahead["difference"], low=-ahead["high"], high=-ahead["low"])
     both = pd.concat([turned, pairs[pairs["a"] == key].set_index("b")])
-    return both[["difference", "low", "high"]].astype(float)
+    return both[["difference", "low", "high", "p"]].astype(float)
 
 
 def falls_short(results: Results) -> pd.Series:

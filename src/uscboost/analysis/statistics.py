@@ -1,5 +1,6 @@
 """Significance tests, within a dataset and across datasets."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
@@ -52,7 +53,7 @@ def pairs_within(fits: pd.DataFrame, test_to_train: float) -> pd.DataFrame:
     rows = [
         (a, b, *corrected_t(values[a] - values[b], test_to_train)) for a, b in combinations(fits, 2)
     ]
-    return _with_holm(pd.DataFrame(rows, columns=["a", "b", "difference", "low", "high", "p"]))
+    return with_holm(pd.DataFrame(rows, columns=["a", "b", "difference", "low", "high", "p"]))
 
 
 def resampled_z(value: float, draws: Array) -> Estimate:
@@ -69,7 +70,7 @@ def pairs_resampled(values: pd.Series, draws: pd.DataFrame) -> pd.DataFrame:
         (a, b, *resampled_z(values[a] - values[b], (draws[a] - draws[b]).to_numpy()))
         for a, b in combinations(values.index, 2)
     ]
-    return _with_holm(pd.DataFrame(rows, columns=["a", "b", "difference", "low", "high", "p"]))
+    return with_holm(pd.DataFrame(rows, columns=["a", "b", "difference", "low", "high", "p"]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +91,7 @@ def across(means: pd.DataFrame) -> Across:
     for a, b in combinations(ranks.index, 2):
         gaps = (values[a] - values[b]).round(DIGITS)
         rows.append((a, b, (gaps > 0).sum(), (gaps == 0).sum(), (gaps < 0).sum(), _wilcoxon(gaps)))
-    pairs = _with_holm(pd.DataFrame(rows, columns=["a", "b", "wins", "ties", "losses", "p"]))
+    pairs = with_holm(pd.DataFrame(rows, columns=["a", "b", "wins", "ties", "losses", "p"]))
     friedman = None
     if k >= 3 and n >= 3:
         all_tied = (means.nunique(axis=1) == 1).all()
@@ -102,6 +103,22 @@ def across(means: pd.DataFrame) -> Across:
         f"independent datasets, and this run has {n}."
     )
     return Across(ranks, friedman, pairs, untestable if n < needed else "")
+
+
+def against_each(
+    means: pd.DataFrame, key: str, units: Callable[[pd.DataFrame], pd.DataFrame]
+) -> pd.DataFrame:
+    """One column against each other one. `units` makes independent rows of a pair's."""
+    rows = []
+    for rival in means.columns.drop(key):
+        if len(pair := means[[key, rival]].dropna()):
+            gaps = np.subtract(*units(pair).to_numpy().T).round(DIGITS)
+            signed = np.sign(gaps[gaps != 0]) * stats.rankdata(np.abs(gaps[gaps != 0]))
+            effect = signed.sum() / max(np.abs(signed).sum(), 1)
+            counts = (gaps > 0).sum(), (gaps == 0).sum(), (gaps < 0).sum()
+            rows.append((rival, *counts, gaps.mean(), effect, _wilcoxon(gaps)))
+    columns = ["rival", "wins", "ties", "losses", "difference", "effect", "p"]
+    return with_holm(pd.DataFrame(rows, columns=columns).sort_values("difference", kind="stable"))
 
 
 def alike(pairs: pd.DataFrame, key: str) -> list[str]:
@@ -138,7 +155,7 @@ def _wilcoxon(gaps: Array) -> float:
     return min(1.0, 2 * float(chances.sum()))
 
 
-def _with_holm(pairs: pd.DataFrame) -> pd.DataFrame:
+def with_holm(pairs: pd.DataFrame) -> pd.DataFrame:
     """scikit-posthocs corrects only its own tests, and has no corrected t-test."""
     ascending = pairs["p"].astype(float).sort_values()
     scaled = ascending * np.arange(len(pairs), 0, -1)

@@ -83,11 +83,12 @@ class Algorithm:
         """This algorithm, and a variant for each other combination of the values."""
         self._require_arguments(values)
         own = {name: self._arguments[name] for name in values}
-        yield replace(self, settings=own)
+        yield replace(self, settings={name: _shown(value) for name, value in own.items()})
         for combination in {repr(each): each for each in product(*values.values())}.values():
             settings = dict(zip(values, combination, strict=True))
             # As text, since 1 and 1.0 are equal and max_features tells them apart.
-            changes = ";".join(f"{k}={v}" for k, v in settings.items() if repr(v) != repr(own[k]))
+            changed = [name for name in values if repr(settings[name]) != repr(own[name])]
+            changes = ";".join(f"{name}={_shown(settings[name])}" for name in changed)
             if changes:
                 yield replace(
                     self,
@@ -95,7 +96,7 @@ class Algorithm:
                     title=f"{self.title} ({changes.replace(';', ', ')})",
                     estimator=self._with(settings),
                     variant_of=self.key,
-                    settings=settings,
+                    settings={name: _shown(value) for name, value in settings.items()},
                 )
 
     def check_for(self, dataset: Dataset, metric: Metric) -> None:
@@ -170,12 +171,18 @@ class Algorithm:
 
     def _with(self, arguments: Mapping[str, Any]) -> Any:
         self._require_arguments(arguments)
-        return clone(self.estimator).set_params(**arguments)
+        return clone(self.estimator).set_params(**clone(dict(arguments), safe=False))
 
     def _require_arguments(self, names: Iterable[str]) -> None:
         for name in names:
             if name not in self._arguments:
                 raise unknown(f"argument of {self.key}", name, self._arguments)
+
+
+def _shown(value: Any) -> Any:
+    """An estimator by its class and the arguments that were set."""
+    is_object = hasattr(value, "get_params")
+    return " ".join(repr(value).split()).removesuffix("()") if is_object else value
 
 
 def _unset(arguments: Mapping[str, Any], ending: str) -> list[str]:

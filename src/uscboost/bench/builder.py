@@ -45,7 +45,8 @@ STUDY_KEYS: dict[str, Any] = {
     "source": "bundled",
     "experiment": "custom",
 }
-_ALGORITHM_KEYS = (
+SUITE_KEYS = ("suite", "ratio", "skip")
+ALGORITHM_KEYS = (
     "title",
     "grid",
     "raw_input",
@@ -127,7 +128,7 @@ def _load(key: str, entry: dict[str, Any], source: str) -> list[Dataset]:
 def _suite(key: str, entry: dict[str, Any]) -> list[Dataset]:
     require_known("suite", [entry["suite"]], ["keel", "cuts"])
     own = ["part", "only"] if entry["suite"] == "keel" else []
-    require_known(f"key under datasets.{key}:", entry, ["suite", *own, "ratio", "skip"])
+    require_known(f"key under datasets.{key}:", entry, [*SUITE_KEYS, *own])
     only, skip = ([str(name) for name in as_list(k, entry.get(k))] for k in ("only", "skip"))
     ratio = as_list("ratio", entry.get("ratio"), NOT_NEGATIVE) or [0, inf]
     if len(ratio) != 2:
@@ -145,7 +146,7 @@ def _algorithms(config: Mapping[str, Any]) -> Iterator[Algorithm]:
     # An experiment's sweep may name a bundled algorithm that the user has left out.
     require_known("algorithm under sweep:", sweep, [*chosen, *options("algorithms")])
     for key, entry in chosen.items():
-        own = {name: entry.pop(name) for name in _ALGORITHM_KEYS if name in entry}
+        own = {name: entry.pop(name) for name in ALGORITHM_KEYS if name in entry}
         if not entry.keys() & {"_target_", "_object_"}:
             raise InputError(
                 f"algorithms.{key} has no _target_. To change an algorithm's arguments, select it "
@@ -167,7 +168,10 @@ def _algorithms(config: Mapping[str, Any]) -> Iterator[Algorithm]:
             ),
         )
         algorithm.check()
-        for variant in algorithm.sweep(_value_lists(f"sweep.{key}", sweep.get(key))):
+        swept = _value_lists(f"sweep.{key}", sweep.get(key))
+        objects = {name: [made("Algorithm", key, value) for value in swept[name]] for name in swept}
+        made_by = [target.rpartition(".")[0] for target in targets(swept)]
+        for variant in replace(algorithm, made_by=[*algorithm.made_by, *made_by]).sweep(objects):
             variant.check()
             yield variant
 

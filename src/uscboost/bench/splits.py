@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.stats.contingency import crosstab
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+from sklearn.model_selection import PredefinedSplit, StratifiedGroupKFold, StratifiedKFold
 
 from uscboost.arrays import Array
 from uscboost.bench.periods import forward
@@ -89,7 +89,7 @@ class CrossValidation:
             return fixed_splits(dataset, self.folds)
         except ValueError as error:
             most = most_fixed_splits(dataset, self.folds - 1)
-            advice = f" Set cv.folds={most}." if most else ""
+            advice = f" Set cv.folds={most}." if most not in (0, self.folds) else ""
             raise InputError(
                 f"{dataset.title} cannot be split as asked. {error}{advice}"
             ) from error
@@ -114,16 +114,17 @@ def _require_whole(name: str, value: Any, least: int) -> None:
 
 
 def fixed_splits(dataset: Dataset, folds: int) -> list[Split]:
-    """Those of a dataset with a test file, or with times."""
-    if dataset.held_out is None:
-        assert dataset.times is not None
-        splits = list(map(Split._make, forward(dataset.times, dataset.groups, folds)))
-        lack = (
-            f"It has {len(splits) + 1} different times, and needs one more than its test periods."
-        )
-    else:
+    """Those of a dataset with a test file, its own folds, or times."""
+    if dataset.held_out is not None:
         splits = [Split(dataset.training_rows, np.flatnonzero(dataset.held_out))]
         lack = "A test file is one split."
+    elif dataset.folds is not None:
+        splits = list(map(Split._make, PredefinedSplit(dataset.folds).split()))
+        lack = f"It comes with {len(splits)} folds."
+    else:
+        assert dataset.times is not None
+        splits = list(map(Split._make, forward(dataset.times, dataset.groups, folds)))
+        lack = f"It has {len(splits) + 1} different times, and needs one more than its periods."
     if len(splits) != folds:
         raise ValueError(lack)
     for fold, split in enumerate(splits):
@@ -133,6 +134,8 @@ def fixed_splits(dataset: Dataset, folds: int) -> list[Split]:
 
 def most_fixed_splits(dataset: Dataset, most: int) -> int:
     """The most that leave every class in every period, or 0."""
+    if dataset.folds is not None:
+        return int(dataset.folds.max()) + 1
     for folds in range(most, 0, -1):
         with suppress(ValueError):
             return len(fixed_splits(dataset, folds))

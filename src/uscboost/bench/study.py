@@ -54,7 +54,7 @@ class Study:
                 if count > 1:
                     raise InputError(f"Two {kind}s are called '{name}'. Rename one.")
         if len({dataset.validation for dataset in self.datasets}) > 1:
-            raise InputError("Of a run's datasets, all or none must have a time, or a test file.")
+            raise InputError("A run's datasets must all be split alike: by time, fold or test key.")
         for index, dataset in enumerate(self.datasets):
             metric = self.metrics(dataset)[self.metric]
             for algorithm in self.algorithms:
@@ -125,7 +125,7 @@ class Study:
 
     def test_to_train(self, dataset: int) -> float:
         """The ratio of their rows, on which the corrected t-test depends."""
-        if self.datasets[dataset].validation:
+        if self.datasets[dataset].validation in ("time", "test"):
             return 0.0  # no test row comes twice, and none is drawn at random
         splits = [self.split(dataset, 0, fold) for fold in range(self.cv.folds)]
         return sum(len(s.test) for s in splits) / sum(len(s.train) for s in splits)

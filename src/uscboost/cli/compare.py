@@ -103,6 +103,7 @@ def _say_plan(study: Study) -> None:
     plans = {
         "": f"Running {cv.folds}-fold cross-validation {times} (cv.repeats=N changes that).",
         "time": f"Periods to predict from their past: {cv.folds} (cv.folds=N changes that).",
+        "fold": f"Running the {cv.folds} folds that came with the data.",
         "test": "Training on the first file, and testing on the second.",
     }
     say(plans[study.datasets[0].validation])

@@ -1,6 +1,7 @@
 """Compose a config with Hydra, and turn its errors into ones that name the fix."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -8,6 +9,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,18 +17,20 @@ from typing import Any, cast
 
 import yaml
 from hydra import compose, initialize_config_dir
+from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Glob, Quote, QuotedString
 from hydra.errors import HydraException, OverrideParseException
-from omegaconf import MISSING, DictConfig, OmegaConf
+from omegaconf import MISSING, DictConfig, OmegaConf, open_dict
 from omegaconf.errors import OmegaConfBaseException
 
 from uscboost.bench.registry import CONF, options
 from uscboost.cli.catalogue import GROUPS
-from uscboost.errors import InputError, unknown
+from uscboost.cli.choices import matching, selection
+from uscboost.errors import InputError
 
-_SINGULAR = {"datasets": "dataset", "algorithms": "algorithm"}
-_PATH_KEYS = ("out", "cache", "published")
+_PATH_KEYS = ("out", "cache", "published", "with", "focus", "hydra.run.dir", "hydra.sweep.dir")
+_HYDRAS_FOLDERS = [root + "/${now:%Y-%m-%d}/${now:%H-%M-%S}" for root in ("outputs", "multirun")]
 
 
 @dataclass(frozen=True)
@@ -35,66 +39,95 @@ class Composer:
     config_path: Path | None = None
     config_name: str = "config"
 
-    def compose(self, overrides: Sequence[str]) -> DictConfig:
-        overrides = [_quote_path(override) for override in overrides]
-        self._check_choices(overrides)
-        find_modules_in(self.config_dir)
-        with _explained():
+    def compose(self, overrides: Sequence[str], job: int | None = None) -> DictConfig:
+        """`job` is its number in a multirun."""
+        overrides = self._understood(overrides)
+        with _explained(), self._hydra() as search_path:
             try:
-                return self._compose(overrides)
+                config = compose(self.config_name, [*overrides, search_path], True)
             except HydraException:
-                self._check_keys(overrides)
-                raise
+                from uscboost.cli.unknown_keys import check_keys  # which imports scikit-learn
 
-    def _compose(self, overrides: Sequence[str]) -> DictConfig:
+                chosen = [o.input_line for o in _parse(overrides) if o.key_or_group in GROUPS]
+                check_keys(compose(self.config_name, [*chosen, search_path]), _parse(overrides))
+                raise
+            with open_dict(config):
+                _honour_hydra(config, job)
+                if self.config_dir:
+                    config.config_dir = literal(os.path.relpath(self.config_dir))
+        find_modules_in(Path(config.config_dir) if config.get("config_dir") else None)
+        return config
+
+    def show_info(self, kind: str, overrides: Sequence[str]) -> None:
+        overrides = self._understood(overrides)
+        with _explained(), self._hydra() as search_path:
+            hydra: Any = GlobalHydra.instance().hydra
+            hydra.show_info(kind, self.config_name, [*overrides, search_path])
+
+    @contextmanager
+    def _hydra(self) -> Iterator[str]:
+        """Start it, and give the override that says where configs are."""
         places = [f"file://{self.config_dir.resolve()}"] if self.config_dir else []
         places.append("pkg://uscboost.conf")
-        search_path = f"hydra.searchpath={json.dumps(places, ensure_ascii=False)}"
         with TemporaryDirectory() as alone, warnings.catch_warnings(action="ignore"):
             if self.config_path is None:
                 # Hydra looks beside the main config first, and the user's files must beat ours.
                 shutil.copy(CONF / "config.yaml", alone)
             elif not (self.config_path / self.config_name).with_suffix(".yaml").is_file():
                 raise InputError(f"{self.config_path} has no {self.config_name}.yaml.")
-            with initialize_config_dir(
-                str(Path(self.config_path or alone).resolve()), version_base="1.3"
-            ):
-                return compose(self.config_name, [*overrides, search_path])
+            folder = Path(self.config_path or alone).resolve()
+            with initialize_config_dir(str(folder), version_base="1.3"):
+                yield f"hydra.searchpath={json.dumps(places, ensure_ascii=False)}"
 
-    def _check_choices(self, overrides: Sequence[str]) -> None:
-        offered = {group: options(group, self.config_dir) for group in GROUPS}
-        for override in _parse(overrides):
-            group = override.key_or_group
-            if override.is_sweep_override():
+    def _understood(self, overrides: Sequence[str]) -> list[str]:
+        """With each dataset and algorithm under the name of its config."""
+        options("algorithms", self.config_dir)  # which refuses a folder that is none
+        lines, keel_sets = [], list[str]()
+        for override in _parse([_quoted(override) for override in overrides]):
+            group, value = override.key_or_group, override.value()
+            if re.match(r"hydra[./](launcher|sweeper)", group):
+                _warn_of_launcher(override.input_line)
+                continue
+            if isinstance(value, Glob) and group in ("datasets", "algorithms"):
+                value = matching(group, value, self.config_dir)
+            elif override.is_sweep_override():
                 raise InputError(
                     f"{override.input_line} has several values. Write a list as {group}=[a,b], "
                     "or add --multirun to run each value in turn."
                 )
-            if group in offered and not override.is_delete():
-                chosen = override.value()
-                for name in chosen if isinstance(chosen, list) else [chosen]:
-                    if str(name) not in offered[group]:
-                        raise unknown(_SINGULAR.get(group, group), name, offered[group])
+            if group not in GROUPS or override.is_delete():
+                lines.append(override.input_line)
+                continue
+            names = value if isinstance(value, list) else [value]
+            names, sets = selection(group, names, self.config_dir)
+            keel_sets = sets if group == "datasets" else keel_sets
+            chosen = json.dumps(names if isinstance(value, list) else names[0], ensure_ascii=False)
+            lines.append(f"{override.get_key_element()}={chosen}")
+        return [*lines, *[f"datasets.keel.only={json.dumps(keel_sets)}"] * bool(keel_sets)]
 
-    def _check_keys(self, overrides: Sequence[str]) -> None:
-        """Hydra suggests adding a + to a key that it lacks, which a misspelt key must not get."""
-        parsed = _parse(overrides)
-        base = self._compose([o.input_line for o in parsed if o.key_or_group in GROUPS])
-        for override in (o for o in parsed if not o.is_add() and not o.is_force_add()):
-            node: Any = OmegaConf.to_container(base)
-            path = override.key_or_group.split(".")
-            for depth, key in enumerate(path):
-                if not isinstance(node, dict):
-                    break
-                if key not in node:
-                    parent = ".".join(path[:depth])
-                    error = unknown(f"key under {parent}:" if parent else "key", key, node)
-                    if depth >= 2 or parent in ("sweep", "scorers"):
-                        error.add_note(
-                            f"To add one that is not there, write +{override.input_line}."
-                        )
-                    raise error
-                node = node[key]
+
+def _honour_hydra(config: DictConfig, job: int | None) -> None:
+    """Take Hydra's own node out of the config. A folder that was named there becomes `out`."""
+    hydra = config.hydra
+    hydra.job.num = hydra.job.id = job or 0
+    written: Any = OmegaConf.to_container(hydra)
+    if not written["launcher"]["_target_"].endswith(".BasicLauncher"):
+        _warn_of_launcher(written["launcher"]["_target_"])
+    kind = "run" if job is None else "sweep"
+    if written[kind]["dir"] not in _HYDRAS_FOLDERS and config.get("out") is None:
+        config.out = literal(str(hydra[kind].dir))
+    if job is not None and written["sweep"]["subdir"] != "${hydra.job.num}":
+        config.subdir = literal(str(hydra.sweep.subdir))
+    del config["hydra"]
+
+
+@cache
+def _warn_of_launcher(name: str) -> None:
+    print(
+        f"uscboost: warning: {name} is not used. Jobs run in turn, each on all cores; for a "
+        "cluster, use backend=dask.",
+        file=sys.stderr,
+    )
 
 
 def find_modules_in(config_dir: Path | None) -> None:
@@ -104,15 +137,18 @@ def find_modules_in(config_dir: Path | None) -> None:
             sys.path.append(str(folder.resolve()))
 
 
-def combinations(overrides: Sequence[str]) -> list[list[str]]:
+def combinations(overrides: Sequence[str], config_dir: Path | None) -> list[list[str]]:
     """The overrides of each job of a --multirun."""
     choices = []
-    for override in _parse([_quote_path(override) for override in overrides]):
+    for override in _parse([_quoted(override) for override in overrides]):
         if not override.is_sweep_override():
             choices.append([override.input_line])
             continue
-        listed = override.is_discrete_sweep() and not isinstance(override.value(), Glob)
-        values = list(override.sweep_string_iterator()) if listed else []
+        if isinstance(glob := override.value(), Glob):
+            is_group = override.key_or_group in GROUPS
+            values = matching(override.key_or_group, glob, config_dir) if is_group else []
+        else:
+            values = list(override.sweep_string_iterator()) if override.is_discrete_sweep() else []
         if not values:
             raise InputError(f"{override.input_line} lists no values. Write them out, as in a=1,2.")
         choices.append([f"{override.get_key_element()}={value}" for value in values])
@@ -159,9 +195,13 @@ def literal(value: Any) -> Any:
     return re.sub(r"(\\*)\$\{", r"\1\1\\${", value) if isinstance(value, str) else value
 
 
-def _quote_path(override: str) -> str:
-    """Hydra's grammar refuses many characters that file names have."""
+def _quoted(override: str) -> str:
+    """Hydra's grammar refuses many characters that file names and titles have."""
     key, _, value = override.partition("=")
+    if key in ("datasets", "algorithms") and re.search(r" \(|[†‡§]", value) and "'" not in value:
+        return f"{key}=" + re.sub(
+            r'[^\[\],"]+(?=[,\]]|$)', lambda name: f"'{name[0].strip()}'", value
+        )
     if key not in _PATH_KEYS or value in ("", "null"):
         return override
     if re.search(r"^['\"]|\\|\$\{", value):  # the user may have quoted or escaped it already

@@ -8,6 +8,7 @@ from sklearn.pipeline import Pipeline
 from uscboost.bench.cache import Cache
 from uscboost.bench.folder import check_destination
 from uscboost.bench.results import Results
+from uscboost.bench.reuse import joined
 from uscboost.bench.runner import run_study
 from uscboost.cli import terminal
 from uscboost.cli.progress import progress
@@ -41,7 +42,7 @@ def fit(settings: Settings) -> Results:
         results = run_study(settings.study, settings.backend, cache, advance)
     if cached := results.timings["cached"].sum():
         terminal.say(f"{cached:,} of {len(results.folds):,} fits came from the cache.")
-    return results
+    return joined(results, settings.stored) if settings.stored else results
 
 
 @contextmanager

@@ -25,6 +25,8 @@ overrides, in Hydra's grammar (quote brackets in zsh):
   metric=gmean                     names the leader and tunes grids (default: f1)
   threshold=tuned                  choose each threshold for the metric, on inner folds
   scores=false                     keep no scores.parquet, as in large sweeps
+  with=DIR                         add a stored run's algorithms, without fitting them
+  focus=uscboost                   test that algorithm against each of the others
   out=DIR                          default: a new folder under results/runs/
   cache=DIR                        finished fits are reused; null turns that off
   n_jobs=1                         worker processes (default: all cores)
@@ -38,8 +40,8 @@ examples:
   uscboost run --config-path results/paper
 """
 _COMPARE_HELP = """\
-DATA is a CSV, TSV, ARFF, KEEL, Excel or Parquet file (also as .gz or .zip), or
-openml:ID. Overrides are those of `uscboost run`.
+DATA is a CSV, TSV, ARFF, KEEL, Excel or Parquet file (also as .gz or .zip), a folder
+or zip of KEEL's tra and tst files, or openml:ID. Overrides are those of `uscboost run`.
 
 --goal adds strong baselines and their blend, calibrates each, and chooses thresholds:
   cost:20        the least cost, where a miss costs 20 false alarms
@@ -62,6 +64,7 @@ loading one runs code.
 example:
   uscboost predict model.joblib new_claims.csv --out scored.csv
 """
+_INFO = "all config defaults defaults-tree plugins searchpath".split()
 _SWITCH: dict[str, Any] = {"action": "store_const", "const": True}  # None unless it is given
 _OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -117,6 +120,13 @@ def _parser() -> argparse.ArgumentParser:
     _add_config_arguments(run)
     run.add_argument("-m", "--multirun", action="store_true", help="run each combination of a=1,2")
     run.add_argument("-c", "--cfg", choices=["job"], help="print the config and run nothing")
+    run.add_argument("-i", "--info", nargs="?", const="all", choices=_INFO, help="as in Hydra")
+    run.add_argument(
+        "-sc",
+        "--shell-completion",
+        metavar="install=bash",
+        help='for Tab completion: eval "$(uscboost run -sc install=bash)"; or zsh',
+    )
     run.add_argument("--resolve", action="store_true", help="with --cfg: fill in ${...} values")
     run.add_argument(
         "-cp",
@@ -164,6 +174,7 @@ def _add_table_arguments(parser: argparse.ArgumentParser) -> None:
     add("--goal", metavar="GOAL", help="what the model is for; see below")
     add("--time", metavar="COLUMN", help="train on earlier rows, and test on later ones")
     add("--test", metavar="FILE", help="test on this file, in place of cross-validation")
+    add("--fold", metavar="COLUMN", help="use the folds that this column gives")
     add("--group", metavar="COLUMN", help="keep rows with the same value here in one fold")
     add("--group-duplicates", **_SWITCH, help="keep identical rows in one fold")
     add("--out", type=Path, metavar="DIR", help="default: a new folder under results/runs/")

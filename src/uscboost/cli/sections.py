@@ -25,6 +25,7 @@ SECTIONS = {
 }
 # These follow from a key of the config, and are left out of a run that does not use it.
 _IN_EVERY_RUN = {
+    "focus": "uscboost.report.focus.focus_section",
     "cost": "uscboost.report.sweeps.cost_section",
     "noise": "uscboost.report.sweeps.noise_section",
     "thresholds": "uscboost.report.thresholds.thresholds_section",
@@ -32,7 +33,7 @@ _IN_EVERY_RUN = {
     "conditions": "uscboost.paper.conditions.conditions_section",
     "paper_protocol": "uscboost.paper.protocol.protocol_section",
     "published": "uscboost.paper.published.published_section",
-    "variants": "uscboost.report.sweeps.variants_section",
+    "variants": "uscboost.report.variants.variants_section",
 }
 
 
@@ -71,7 +72,8 @@ def makers(named: list[str]) -> dict[str, SectionMaker]:
     paths = {name.rpartition(".")[2]: SECTIONS.get(name, name) for name in named}
     if taken := paths.keys() & _IN_EVERY_RUN.keys():
         raise InputError(f"The report already has a section '{taken.pop()}'. Rename the function.")
-    return {page: _function(path) for page, path in (paths | _IN_EVERY_RUN).items()}
+    ordered = {"focus": ""} | paths | _IN_EVERY_RUN
+    return {page: _function(path) for page, path in ordered.items()}
 
 
 def _function(path: str) -> SectionMaker:

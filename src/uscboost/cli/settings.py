@@ -14,15 +14,20 @@ from uscboost.bench.config_values import as_list, as_mapping, require_known
 from uscboost.bench.folder import check_destination
 from uscboost.bench.registry import options
 from uscboost.bench.results import Results
+from uscboost.bench.reuse import REUSED, reusable
 from uscboost.bench.study import Study
 from uscboost.cli.sections import read_contents
-from uscboost.data.dataset import Dataset
-from uscboost.errors import InputError
+from uscboost.data.dataset import Dataset, plain_name
+from uscboost.errors import InputError, unknown
 from uscboost.paper.published import read_published
 
 RUNS = Path("results/runs")
 _REQUIRED = ("backend", "published", "out", "cache", "n_jobs")
-_KEYS = (*STUDY_KEYS, "n_estimators", "max_depth", "sections", "claims", "may_fail", *_REQUIRED)
+_KEYS = (
+    *STUDY_KEYS,
+    *"n_estimators max_depth sections claims may_fail with focus focus_by config_dir".split(),
+    *_REQUIRED,
+)
 
 
 @dataclass(frozen=True)
@@ -33,10 +38,11 @@ class Settings:
     out: Path | None
     contents: Mapping[str, Any]  # what the report is to hold, as keys of run.json
     may_fail: Sequence[str] = ()  # algorithms whose failed fits leave the exit status at 0
+    stored: Results | None = None  # to be added to the run's own
 
     def status(self, results: Results) -> int:
-        bases = results.failures["algorithm"].map(results.algorithms["base"])
-        return int(not bases.isin(self.may_fail).all())
+        counted = [each.key for each in self.study.algorithms if each.base not in self.may_fail]
+        return int(results.failures["algorithm"].isin(counted).any())
 
 
 def read_settings(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = None) -> Settings:
@@ -50,8 +56,29 @@ def read_settings(config: Mapping[str, Any], datasets: Sequence[Dataset] | None 
     may_fail = as_list("may_fail", config.get("may_fail"))
     known = [*(algorithm.key for algorithm in study.algorithms), *options("algorithms")]
     require_known("algorithm under may_fail:", may_fail, known)
-    cache, out = _path("cache", config), _path("out", config)
-    return Settings(study, _backend(config), cache, out, contents, may_fail)
+    cache, out, earlier = (_path(key, config) for key in ("cache", "out", "with"))
+    if earlier and out and earlier.resolve() == out.resolve():
+        raise InputError(f"The run would replace the results in {out}, which it reuses.")
+    stored = reusable(earlier, study) if earlier else None
+    contents |= _focus(config, study, stored)
+    return Settings(study, _backend(config), cache, out, contents, may_fail, stored)
+
+
+def _focus(config: Mapping[str, Any], study: Study, stored: Results | None) -> dict[str, str]:
+    if config.get("focus") is None:
+        return {}
+    entries = [each.describe() for each in study.algorithms]
+    entries += stored.run["algorithms"] if stored else []
+    names = {
+        plain_name(entry[kind].removesuffix(REUSED)): entry["key"]
+        for kind in ("title", "key")
+        for entry in entries
+        if entry["key"] == entry["base"]
+    }
+    if (key := names.get(plain_name(config["focus"]))) is None:
+        raise unknown("algorithm to focus on", config["focus"], dict.fromkeys(names.values()))
+    require_known("focus_by", [config.get("focus_by", "family")], ["family", "dataset"])
+    return {"focus": key, "focus_by": config.get("focus_by", "family")}
 
 
 def new_run_folder() -> Path:
@@ -83,4 +110,4 @@ def _backend(config: Mapping[str, Any]) -> Backend:
 
 
 def _path(name: str, config: Mapping[str, Any]) -> Path | None:
-    return None if config[name] in (None, "") else Path(str(config[name])).expanduser()
+    return None if config.get(name) in (None, "") else Path(str(config[name])).expanduser()

@@ -45,12 +45,12 @@ def show_results(results: Results, finding: Sequence[str], folder: Path) -> None
         parts.append(message_table(results, "error"))
     for part in [*parts, *finding]:
         _console().print()
-        _show_table(part) if isinstance(part, Table) else say(str(part))
+        show_table(part) if isinstance(part, Table) else say(str(part))
     _console().print()
     say(f"Report: {folder / 'report.html'}", bold=True)
 
 
-def _show_table(table: Table) -> None:
+def show_table(table: Table) -> None:
     console = _console()
 
     def text(cell: Cell) -> Text:

@@ -31,9 +31,11 @@ from uscboost.data.spec import DatasetSpec
 from uscboost.data.times import moments
 from uscboost.errors import InputError
 
+_MOST_FOLDS = 100
+
 
 class Cleaner:
-    """Call `take_target`, `take_times`, `take_groups` and `features`, in that order."""
+    """Call `take_target` first and `features` last."""
 
     def __init__(self, table: RawTable, spec: DatasetSpec) -> None:
         self.names = column_names(table.frame.columns, spec.target)
@@ -50,8 +52,10 @@ class Cleaner:
 
     def take_target(self) -> pd.Series:
         name = self.target
-        if name in self._find([*self.spec.drop, *filter(None, [self.spec.group, self.spec.time])]):
-            raise InputError(f"'{name}' is the target, so it cannot be dropped, group or time.")
+        if name in self._find(
+            [*self.spec.drop, *filter(None, [self.spec.group, self.spec.time, self.spec.fold])]
+        ):
+            raise InputError(f"'{name}' is the target, so it cannot be dropped or split the rows.")
         column = self.frame.pop(name)
         if self.frame.columns.empty:
             raise InputError(f"The table has no column but the target '{name}'.")
@@ -79,6 +83,14 @@ class Cleaner:
         (name,) = self._find([self.spec.time])
         is_group = name in self._find(list(filter(None, [self.spec.group])))
         return moments(self.frame[name] if is_group else self.frame.pop(name), self.notation)
+
+    def take_folds(self) -> Array:
+        (name,) = self._find([self.spec.fold])
+        texts = self.notation.texts(self.frame.pop(name))
+        if texts.hasnans or not 2 <= texts.nunique() <= _MOST_FOLDS:
+            raise InputError(f"'{name}' must put every row into one of 2 to {_MOST_FOLDS} folds.")
+        order = sorted(categories_of(texts), key=lambda word: (len(word), word))
+        return np.asarray(texts.cat.reorder_categories(order).array.codes, np.int64)
 
     def take_groups(self) -> Array:
         (name,) = self._find([self.spec.group])

@@ -37,6 +37,7 @@ class Dataset:
     mirrored: bool = False  # fetched from OpenML, and found to match a bundled table
     times: Array | None = None  # each row's place in time; a model is tested on later rows
     held_out: Array | None = None  # a mask of the rows from a test file
+    folds: Array | None = None  # each row's test fold, if the data gives them
     dated: str = ""  # a column that looks as if it told the time
 
     @property
@@ -57,7 +58,8 @@ class Dataset:
     @property
     def validation(self) -> str:
         """What decides its splits, if the data does."""
-        return "test" if self.held_out is not None else "time" if self.times is not None else ""
+        kinds = {"test": self.held_out, "fold": self.folds, "time": self.times}
+        return next((kind for kind, values in kinds.items() if values is not None), "")
 
     @cached_property
     def as_given(self) -> Any:
@@ -72,6 +74,7 @@ class Dataset:
             groups=None if self.groups is None else self.groups[rows],
             times=None if self.times is None else self.times[rows],
             held_out=None if self.held_out is None else self.held_out[rows],
+            folds=None if self.folds is None else self.folds[rows],
             given=None if self.given is None else _safe_indexing(self.given, rows),
         )
 
@@ -87,7 +90,11 @@ class Dataset:
         digest.update(self.labels.astype("<i8").tobytes())
         if self.groups is not None:
             digest.update(self.groups.astype("<i8").tobytes())
-        for name, order in {b"times": self.times, b"test": self.held_out}.items():
+        for name, order in {
+            b"time": self.times,
+            b"test": self.held_out,
+            b"fold": self.folds,
+        }.items():
             if order is not None:
                 digest.update(name + order.astype("<i8").tobytes())
         return digest.hexdigest()

@@ -77,7 +77,7 @@ def _read(
         return RawTable(parse(dtype="str"), header=header)
     decimal, doubtful = (spec.decimal, []) if spec.decimal else _decimal(head[start:], delimiter)
     # As text, codes keep their zeros in front, and 1.234 stays open to both readings.
-    coded = set(map(plain_name, [spec.target, spec.group, spec.time, *spec.nominal]))
+    coded = set(map(plain_name, [spec.target, spec.group, spec.time, spec.fold, *spec.nominal]))
     as_text = {n: "str" for i, n in enumerate(names) if plain_name(n) in coded or i in doubtful}
     frame = parse(dtype=as_text, decimal=decimal or ".", na_values=[*MISSING, *spec.missing])
     texts = frame.select_dtypes("str")

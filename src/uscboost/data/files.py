@@ -7,8 +7,8 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -47,9 +47,19 @@ def read_file(path: Path, spec: DatasetSpec, verbatim: bool = False) -> RawTable
     if not path.exists():
         start = "" if path.is_absolute() else " A relative path starts at the current folder."
         raise InputError(f"There is no file {path}.{start}")
+    with _explained(path), ExitStack() as stack:
+        return _read(*_opened(path, stack), spec, verbatim)
+
+
+def read_stream(stream: Any, suffix: str, spec: DatasetSpec, name: str) -> RawTable:
+    with _explained(name):
+        return _read(stream, suffix, spec, verbatim=False)
+
+
+@contextmanager
+def _explained(path: Path | str) -> Iterator[None]:
     try:
-        with ExitStack() as stack:
-            return _read(*_opened(path, stack), spec, verbatim)
+        yield
     except UnicodeError as error:
         raise InputError(
             f"{path} cannot be decoded: {error}. Name its encoding with --encoding."

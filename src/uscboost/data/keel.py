@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Sequence
+from functools import cache
 
 import pandas as pd
 
@@ -29,6 +30,12 @@ def load_keel(part: str = "all", only: Sequence[str] = ()) -> list[Dataset]:
         if index.empty:
             raise InputError(f"None of {', '.join(only)} is in the {part} part of the KEEL suite.")
         return [_read(archive, row.name, row.family, row.nominal) for row in index.itertuples()]
+
+
+@cache
+def keel_names() -> list[str]:
+    with zipfile.ZipFile(checked_file("keel.zip")) as archive:
+        return list(pd.read_csv(archive.open("index.csv"))["name"])
 
 
 def _read(archive: zipfile.ZipFile, name: str, family: str, nominal: str) -> Dataset:

@@ -23,6 +23,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     target = cleaner.take_target()
     labels, classes = number_classes(target, spec.positive)
     times = cleaner.take_times() if spec.time else None
+    folds = cleaner.take_folds() if spec.fold else None
     groups = cleaner.take_groups() if spec.group else None
     columns = cleaner.features()
     notes = [*table.notes, *cleaner.notes, *cautions(columns, labels, groups is not None)]
@@ -57,6 +58,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
         layout=layout,
         given=given,
         times=times,
+        folds=folds,
         dated=next((name for name, column in cleaner.typed.items() if tells_time(column)), ""),
     )
 

@@ -10,6 +10,7 @@ from uscboost.data.bundled import read_bundled
 from uscboost.data.dataset import Dataset, number_classes, plain_name
 from uscboost.data.download import download, like_bundled
 from uscboost.data.files import read_file
+from uscboost.data.given_folds import FOLD, holds_pairs, read_pairs
 from uscboost.data.holdout import with_test_file
 from uscboost.data.prepare import prepare, summarised
 from uscboost.data.spec import DatasetSpec as DatasetSpec
@@ -37,8 +38,11 @@ def load(key: str, spec: DatasetSpec, source: str = "bundled") -> Dataset:
 
 def load_own(key: str, spec: DatasetSpec) -> Dataset:
     """A file, or a table on OpenML that we have no copy of."""
-    if spec.file:
-        table = read_file(Path(spec.file).expanduser(), spec)
+    path = Path(spec.file).expanduser()
+    if spec.file and holds_pairs(path):
+        table, spec = read_pairs(path, spec), replace(spec, fold=FOLD)
+    elif spec.file:
+        table = read_file(path, spec)
     else:
         name, table = download(spec)
         spec = replace(spec, title=spec.title or name)

@@ -17,7 +17,7 @@ _RULES = {
         ["keep_spelling", "keep_na", "no_header", "group_duplicates"], one_of(True, False)
     ),
 }
-_FOR_OWN_DATA = "file target drop group time test keep nominal missing".split()
+_FOR_OWN_DATA = "file target drop group time fold test keep nominal missing".split()
 _FOR_OWN_DATA += "no_header keep_na group_duplicates".split()
 
 
@@ -36,6 +36,7 @@ class DatasetSpec:
     group: str = ""
     group_duplicates: bool = False
     time: str = ""
+    fold: str = ""
     test: str = ""  # a file
     drop: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
@@ -64,6 +65,8 @@ class DatasetSpec:
         for name, rule in _RULES.items():
             if not rule.accepts(value := getattr(self, name)):
                 raise InputError(f"{name} must be {rule.wanted}, not {value!r}.")
+        if self.fold and self.test:
+            raise InputError("Give either a column of folds or a test file.")
         if self.delimiter in ("tab", r"\t"):
             object.__setattr__(self, "delimiter", "\t")
         if len(self.delimiter) > 1:

@@ -9,9 +9,11 @@ from uscboost.bench.folder import destination, replacing
 from uscboost.bench.results import COLUMNS, Results, read_run
 from uscboost.csv_text import write_csv
 from uscboost.report import tables
-from uscboost.report.document import SectionMaker
+from uscboost.report.document import SectionMaker, file_stem
 from uscboost.report.finding import finding
-from uscboost.report.markup import latex, markdown
+from uscboost.report.latex import float_of_blocks, float_table, long_table
+from uscboost.report.leaderboard import leaderboard_table
+from uscboost.report.markup import markdown
 from uscboost.report.outline import outline
 from uscboost.report.page import page
 
@@ -48,7 +50,11 @@ def redraw(results: Results, folder: Path, makers: Mapping[str, SectionMaker]) -
 def _draw(results: Results, folder: Path, makers: Mapping[str, SectionMaker]) -> list[str]:
     _write(folder / "table2.md", markdown(tables.table2(results)))
     _write(folder / "table3.md", markdown(tables.table3(results)))
-    _write(folder / "table3.tex", latex(*tables.table3_for_print(results)))
+    blocks, caption = tables.table3_for_print(results)
+    _write(folder / "table3.tex", float_of_blocks(blocks, caption))
+    for metric, block in zip(tables.table3_metrics(results), blocks, strict=True):
+        _write(folder / f"table3_{file_stem(metric)}.tex", long_table(block, caption))
+    _write(folder / "leaderboard.tex", float_table(leaderboard_table(results, grouped=False)))
     write_csv(tables.table2_frame(results), folder / "table2.csv")
     write_csv(tables.table3_frame(results), folder / "table3.csv")
     write_csv(leaderboard(results).reset_index(), folder / "leaderboard.csv", digits=6)

@@ -9,13 +9,13 @@ from uscboost.analysis.statistics import across
 from uscboost.bench.results import CELL, Results
 from uscboost.report.document import Cell, Part, Section, Table, capitalized, cell, frame_table
 from uscboost.report.figures import rank_diagram
-from uscboost.report.tables import has_families, is_single, marked_titles
+from uscboost.report.tables import has_families, is_single, marked_titles, quality
 
 
 def significance(results: Results, folder: Path) -> Section:
     parts: list[Part] = []
     units = "families of datasets" if has_families(results) else "datasets"
-    for metric in dict.fromkeys([results.run["metric"], "f1", "gmean"]):
+    for metric in dict.fromkeys([results.run["metric"], *quality(results)[:2]]):
         means = by_family(Scores.main(results, metric).complete().merits.means, results)
         if min(means.shape) < 2:
             continue

@@ -1,5 +1,6 @@
 """The parts of a report, as plain text that each format escapes in its own way."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -114,6 +115,11 @@ def frame_table(
 def listing(names: Iterable[str]) -> str:
     *most, last = names
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def file_stem(metric: str) -> str:
+    """A user's scorer may have any name."""
+    return re.sub(r"[^\w-]", "_", metric)
 
 
 def capitalized(text: str) -> str:

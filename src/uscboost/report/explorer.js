@@ -100,7 +100,8 @@ function showCharts(metric, {rows, datasets}) {
   const value = number => plain(`${title} ${written(number, 3)}`);
   const points = (x, y, text, marker) => ({x, y, text, marker, mode: "markers", hoverinfo: "text"});
   const means = (x, y) => points(x, y,
-    ranked.map(row => `${plain(row.title)}<br>Mean ${value(row.means[metric])}<br>${written(row.means.fit_seconds, 1)} ms a fit`),
+    ranked.map(row => `${plain(row.title)}<br>Mean ${value(row.means[metric])}`
+      + (isNaN(row.means.fit_seconds) ? "" : `<br>${written(row.means.fit_seconds, 1)} ms a fit`)),
     {size: 11, symbol: ranked.map(row => row.symbol), color: ranked.map(row => row.fill),
      line: {width: 1.6, color: ranked.map(row => row.colour)}});
   const strips = ranked.map((row, height) => points(
@@ -116,6 +117,8 @@ function showCharts(metric, {rows, datasets}) {
   const heights = [...ranked.keys()], scores = ranked.map(row => row.means[metric]);
   draw("by-dataset", [...strips, means(scores, heights)], axis(title),
     axis("", {tickvals: heights, ticktext: ranked.map(row => plain(row.title)), range: [ranked.length - 0.5, -0.5]}));
+  // Reused results have no times.
+  document.getElementById("by-time").parentNode.hidden = ranked.some(row => isNaN(row.means.fit_seconds));
   draw("by-time", [means(ranked.map(row => row.means.fit_seconds), scores)],
     axis("Mean fit time (ms)", {type: "log", dtick: 1}), axis(title));
 }

@@ -1,6 +1,5 @@
 """A metric over the datasets, as in Figs 1 and 2, and the rank diagram."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import pandas as pd
 from uscboost.analysis.scores import Scores, by_family, originals
 from uscboost.analysis.statistics import Across, bars
 from uscboost.bench.results import Results
-from uscboost.report.document import Picture, capitalized
+from uscboost.report.document import Picture, capitalized, file_stem
 from uscboost.report.drawing import figure, label, legend_above, styles
 from uscboost.report.tables import footnotes, has_families, is_single, marked_titles, marks_note
 
@@ -42,7 +41,7 @@ def metric_figure(results: Results, metric: str, folder: Path, name: str) -> Pic
 
 
 def rank_diagram(results: Results, result: Across, metric: str, folder: Path) -> Picture:
-    name, ranks = "ranks_" + re.sub(r"[^\w-]", "_", metric), result.ranks
+    name, ranks = f"ranks_{file_stem(metric)}", result.ranks
     style = styles(results, markersize=6)
     title, k, groups = results.metric_titles[metric], len(ranks), bars(result)
     with figure(folder, name, 4.3, 0.85 + 0.22 * k) as drawn:

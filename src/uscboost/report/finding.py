@@ -86,7 +86,7 @@ def _gaps(results: Results, state: Standing) -> str:
 
     def listed(keys: list[str]) -> str:
         described = [
-            "{} by {} ({} to {})".format(titles[key], *(cell(x).text for x in behind.loc[key]))
+            "{} by {} ({} to {})".format(titles[key], *(cell(x).text for x in behind.loc[key][:3]))
             for key in keys[:_MOST_NAMED]
         ]
         return listing(

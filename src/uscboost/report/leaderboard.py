@@ -10,6 +10,7 @@ from uscboost.analysis.standing import HEADLINE_METRICS, leaderboard, resamples
 from uscboost.analysis.statistics import LEVEL
 from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import Results
+from uscboost.bench.threshold import BOTH_WAYS_METRICS
 from uscboost.report.document import Cell, Explorer, Table, capitalized, cell, mean_cell
 from uscboost.report.looks import look, places
 from uscboost.report.tables import (
@@ -19,7 +20,9 @@ from uscboost.report.tables import (
     left_out,
     marked_titles,
     protocol_text,
+    reuse_note,
     table2_frame,
+    tuning_note,
     zero_cells,
 )
 
@@ -33,7 +36,7 @@ class _Column(NamedTuple):
     scale: int = 1
 
 
-def leaderboard_table(results: Results) -> Table:
+def leaderboard_table(results: Results, grouped: bool = True) -> Table:
     """Best first. An algorithm that failed too often to be ranked comes last, without numbers."""
     metric, board, columns = results.run["metric"], leaderboard(results), _columns(results)
     scores, titles = Scores.main(results, metric), results.algorithms["title"]
@@ -49,7 +52,7 @@ def leaderboard_table(results: Results) -> Table:
         shown.append((title, cells))
         if name == metric and is_single(results) and len(results.detail("resample")):
             shown.append(("95% interval", _intervals(results, board[name])))
-    if groups := _groups(results, scores.algorithms):
+    if grouped and (groups := _groups(results, scores.algorithms)):
         shown.append(("Group", [Cell(groups[key]) for key in board.index]))
     header, cells_by_column = zip(*shown, strict=True)
     note = " ".join(filter(None, [_what_is_shown(results), left_out(results), _remarks(results)]))
@@ -98,9 +101,13 @@ def _metric_columns(results: Results) -> dict[str, _Column]:
 
 def _columns(results: Results) -> dict[str, _Column]:
     every = _metric_columns(results)
-    names = [results.run["metric"], *HEADLINE_METRICS, *(m for m in every if m not in METRICS)]
-    columns = {name: every[name] for name in names}
-    if len(zero_cells(results)):
+    metric, is_tuned = results.run["metric"], "f1_tuned" in every
+    headline = [*BOTH_WAYS_METRICS, "average_precision", "brier"] if is_tuned else HEADLINE_METRICS
+    names = [metric, *headline, *(name for name in every if name not in METRICS)]
+    columns = {name: every[name] for name in names if name != f"{metric}_tuned"}
+    if is_tuned:
+        columns[metric] = _Column(f"{every[metric].title} (tuned)")
+    elif len(zero_cells(results)):
         columns |= {f"pooled_{m}": _Column(f"Pooled {every[m].title}") for m in ("f1", "gmean")}
     return columns | {"fit_seconds": _Column("Fit (ms)", digits=1, scale=1000)}
 
@@ -142,7 +149,10 @@ def _what_is_shown(results: Results) -> str:
 
 
 def _remarks(results: Results) -> str:
-    remarks = [WHY_POOLED] if len(zero_cells(results)) else []
+    remarks = [WHY_POOLED] if "pooled_f1" in _columns(results) else []
+    if "f1_tuned" in results.metric_titles:
+        remarks = ["Each tuned metric has its own threshold, and times include the tuning."]
+    remarks += filter(None, [tuning_note(results), reuse_note(results)])
     if cached := int(results.timings["cached"].sum()):
         remarks.append(f"{cached:,} of the times come from the cache, as an earlier run measured.")
     return " ".join(remarks)

@@ -15,7 +15,7 @@ from uscboost.report.leaderboard import explorer, leaderboard_table
 
 def outline(results: Results, own: Mapping[str, Section], folder: Path) -> list[Section]:
     """`own` are the experiment's sections. The figures are drawn into `folder`."""
-    files = {"f1": "fig1_f1", "gmean": "fig2_gmean"}
+    files = dict(zip(tables.quality(results), ["fig1_f1", "fig2_gmean"], strict=False))
     files.setdefault(results.run["metric"], "fig3_metric")
     figures = {m: metric_figure(results, m, folder, name) for m, name in files.items()}
     sections = list(own.values())

@@ -13,7 +13,7 @@ from uscboost.analysis.scores import originals
 from uscboost.bench.results import Results
 from uscboost.report.document import Curves, Explorer, Panel, Picture, Section, Table, listing
 from uscboost.report.drawing import DPI
-from uscboost.report.markup import LATEX_ESCAPES
+from uscboost.report.latex import ESCAPES
 from uscboost.report.tables import protocol_text
 from uscboost.report.widths import column_blocks
 
@@ -57,7 +57,7 @@ def page(
         protocol=protocol_text(results),
         style=_source("page.css"),
         scripts=scripts,
-        latex_escapes=LATEX_ESCAPES,
+        latex_escapes=ESCAPES,
     )
 
 

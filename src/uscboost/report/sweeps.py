@@ -1,4 +1,4 @@
-"""The sections of the keys `sweep`, `rows` and `noise`."""
+"""The sections of the keys `rows` and `noise`."""
 
 from pathlib import Path
 
@@ -22,17 +22,6 @@ def cell_means(results: Results, *columns: str) -> pd.DataFrame:
     """A row for each dataset and algorithm."""
     means = pd.DataFrame({name: Scores.of(results, name).means.stack() for name in columns})
     return means.rename_axis(["dataset", "algorithm"]).reset_index()
-
-
-def variants_section(results: Results, folder: Path) -> Section | None:
-    if len(originals(results.algorithms)) == len(results.algorithms):
-        return None
-    datasets = originals(results.datasets)
-    means = {m: by_family(Scores.of(results, m).means.loc[datasets], results) for m in QUALITY}
-    rows = results.algorithms[["title"]].assign(**{m: means[m].mean(skipna=False) for m in QUALITY})
-    note = "Means over the datasets. Picking the best row selects on the test folds."
-    table = frame_table("", rows, {"title": ("Algorithm", "")} | QUALITY_COLUMNS, note)
-    return Section("Variants", [table])
 
 
 def cost_section(results: Results, folder: Path) -> Section | None:

@@ -6,6 +6,7 @@ import pandas as pd
 from uscboost.analysis.pooled import pooled, zero_folds
 from uscboost.analysis.scores import Scores, is_best, mean_ranks, originals
 from uscboost.bench.results import CELL, Results
+from uscboost.bench.reuse import REUSED
 from uscboost.report.document import (
     Cell,
     Section,
@@ -34,7 +35,32 @@ def marked_titles(results: Results) -> pd.Series:
 def footnotes(results: Results) -> list[str]:
     used = set(results.datasets["status"])
     marks = results.run.get("marks", {})
-    return [" ".join(entry) for status, entry in marks.items() if status in used]
+    notes = [" ".join(entry) for status, entry in marks.items() if status in used]
+    return [*notes, *filter(None, [reuse_note(results)])]
+
+
+def reuse_note(results: Results) -> str:
+    note = f"{REUSED} From a stored run on the same data and folds, without its times."
+    return note * ("reused" in results.algorithms)
+
+
+def tuning_note(results: Results) -> str:
+    """What the algorithms' defaults were chosen on, since that flatters them there."""
+    entries = results.algorithms.loc[originals(results.algorithms)]
+    if "tuned_on" not in entries or not (entries["tuned_on"].fillna("") != "").any():
+        return ""
+    groups = entries[entries["tuned_on"].fillna("") != ""].groupby("tuned_on", sort=False)["title"]
+    return " ".join(f"{listing(titles)}: tuned on {data}." for data, titles in groups)
+
+
+def own_threshold(results: Results, metric: str) -> str:
+    """The column that has this metric at a threshold tuned for it, if the run has one."""
+    is_other = metric != results.run["metric"] and f"{metric}_tuned" in results.metric_titles
+    return f"{metric}_tuned" if is_other else metric
+
+
+def quality(results: Results) -> list[str]:
+    return [own_threshold(results, metric) for metric in ("f1", "gmean", "average_precision")]
 
 
 def marks_note(results: Results) -> str:
@@ -50,6 +76,8 @@ def protocol_text(results: Results) -> str:
     kinds = set(results.datasets["validation"])
     if kinds == {"test"}:
         return f"one test file{rules}"
+    if kinds == {"fold"}:
+        return f"the {protocol['folds']} folds that came with the data{rules}"
     if kinds == {"time"}:
         periods = "one period" if protocol["folds"] == 1 else f"{protocol['folds']} periods"
         return f"{periods} in time, each predicted from all that came before{rules}"
@@ -126,7 +154,8 @@ def table2(results: Results) -> Section:
 
 def table3_metrics(results: Results) -> list[str]:
     beside = ["balanced_accuracy"] * is_multiclass(results)
-    return list(dict.fromkeys(["accuracy", *beside, "f1", "gmean", results.run["metric"]]))
+    tuned = quality(results)[:2]
+    return list(dict.fromkeys(["accuracy", *beside, "f1", "gmean", *tuned, results.run["metric"]]))
 
 
 def table3(results: Results) -> Section:

@@ -32,7 +32,9 @@ def thresholds_section(results: Results, folder: Path) -> Section | None:
         "folds of the training fold."
     )
     parts: list[Part] = [frame_table("", means.join(results.algorithms["title"]), columns, note)]
-    if not (is_single(results) or is_crowded(results)):
+    if is_crowded(results):
+        parts = []  # the leaderboard has these columns
+    elif not is_single(results):
         parts += [_side_by_side(results, metric) for metric in ("f1", "gmean")]
     return Section("Default and tuned thresholds", parts, _finding(results, means))
 

@@ -1,4 +1,4 @@
-"""Cut a table that is too wide for a sheet of A4 into blocks of columns."""
+"""Cut a table that is too wide for its sheet into blocks of columns."""
 
 from dataclasses import replace
 
@@ -10,13 +10,16 @@ _PADDING = 2
 _WRAPPED = 14  # what a column of text needs, however long its lines
 
 
-def column_blocks(table: Table) -> list[Table]:
-    """Each block repeats the first column. A table that fits is its own only block."""
-    first, *others = _widths(table)
+def column_blocks(table: Table, line: int = _SHEET, upright: bool = False) -> list[Table]:
+    """Each block repeats the first column. A table that fits is its own only block.
+
+    Headings that stand `upright` take no width, and no text wraps beneath them.
+    """
+    first, *others = _widths(table, upright)
     blocks: list[list[int]] = [[0]]
     used = first
     for column, width in enumerate(others, 1):
-        if used + width > _SHEET and len(blocks[-1]) > 1:
+        if used + width > line and len(blocks[-1]) > 1:
             blocks.append([0])
             used = first
         blocks[-1].append(column)
@@ -24,7 +27,7 @@ def column_blocks(table: Table) -> list[Table]:
     return [table] if len(blocks) == 1 else [_only(table, columns) for columns in blocks]
 
 
-def _widths(table: Table) -> list[int]:
+def _widths(table: Table, upright: bool) -> list[int]:
     widths = []
     for column, (heading, numeric) in enumerate(zip(table.header, table.numeric, strict=True)):
         cells = [row[column] for row in [*table.rows, *table.footer]]
@@ -33,7 +36,8 @@ def _widths(table: Table) -> list[int]:
         texts = [len(cell.text) for cell in cells if cell.number is None]
         words = [len(word) for word in heading.split()]
         limit = _WRAPPED if numeric or column else 2 * _WRAPPED
-        widths.append(_PADDING + max([0, *fixed, *(min(n, limit) for n in texts + words)]))
+        wrapped = texts if upright else [min(n, limit) for n in texts + words]
+        widths.append(_PADDING + max([0, *fixed, *wrapped]))
     return widths
 
 

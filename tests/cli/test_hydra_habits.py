@@ -1,0 +1,124 @@
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from helpers import write_method
+from uscboost.cli.completion import candidates, complete
+from uscboost.cli.compose import Composer, combinations, to_values
+from uscboost.cli.main import main
+from uscboost.cli.settings import read_settings
+
+TINY = "datasets=haberman algorithms=cart cv=single n_jobs=1 cache=null".split()
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def study(*overrides):
+    return read_settings(to_values(Composer().compose([*TINY, *overrides]))).study
+
+
+@pytest.mark.parametrize(
+    ("typed", "keys"),
+    [
+        ("datasets=Ecoli_5", ["ecoli_5"]),
+        ("datasets=[PIMA,glass_7 †]", ["pima", "glass_7"]),
+        ("datasets=yeast4", ["keel_yeast4"]),
+        ("datasets=[pima,pima (KEEL),ecoli-0_vs_1]", ["pima", "keel_ecoli-0_vs_1", "keel_pima"]),
+        ("datasets=glob(ecoli*,exclude=*imu)", ["ecoli_5"]),
+        ("datasets=glob(Vehicle?)", [f"keel_vehicle{i}" for i in range(4)]),
+        ("algorithms=[USCBoost,C4.5,Self-paced Ensemble]", ["uscboost", "c45", "self_paced"]),
+        ("algorithms=RUSBoost (CART)", ["rusboost_cart"]),
+        ("algorithms=glob(ada*)", ["adaboost", "adacost"]),
+    ],
+)
+def test_printed_names_and_globs_choose_what_they_name(typed, keys):
+    assert [entry.key for entry in getattr(study(typed), typed.partition("=")[0])] == keys
+
+
+def test_a_glob_sweeps_in_a_multirun():
+    assert combinations(["algorithms=glob(ada*)"], None) == [
+        ["algorithms=adaboost"],
+        ["algorithms=adacost"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "algorithms.uscboost.max_depth=2",
+        "algorithms.uscboost.criterion=entropy",
+        "algorithms.uscboost.random_state=1",
+        "algorithms.uscboost.raw_input=true",
+        "datasets.haberman.family=surgery",
+        "sweep.uscboost.step=[fan]",
+    ],
+)
+def test_the_advice_in_an_error_works(typed, capsys):
+    assert main(["run", *TINY, "algorithms=uscboost", typed]) == 2
+    advised = re.search(r"write (\S+)\.$", capsys.readouterr().err)[1]
+    assert study("algorithms=uscboost", advised).algorithms
+
+
+def test_nothing_is_advised_for_a_key_that_nothing_takes(capsys):
+    assert main(["run", "algorithms.uscboost.depth=2"]) == 2
+    assert "write" not in capsys.readouterr().err
+
+
+def test_hydras_folders_are_honoured_and_a_multirun_ends_with_one_table(capsys):
+    assert (
+        main(["run", *TINY, "seed=4", "hydra.run.dir=runs/${seed}", "hydra/launcher=joblib"]) == 0
+    )
+    assert Path("runs/4/folds.csv").exists()
+    assert "hydra/launcher=joblib is not used" in capsys.readouterr().err
+    sweep = ["-m", "seed=1,2", "hydra.sweep.dir=all", "hydra.sweep.subdir=s${seed}"]
+    assert main(["run", *TINY, *sweep]) == 0
+    assert "All the jobs" in capsys.readouterr().out
+    joint = pd.read_csv("all/multirun.csv")
+    assert joint["overrides"].tolist() == ["seed=1", "seed=2"]
+    means = [pd.read_csv(f"all/s{seed}/folds.csv")["f1"].mean() for seed in (1, 2)]
+    assert joint["f1"].tolist() == pytest.approx(means, abs=1e-6)
+
+
+def test_info_is_hydras():
+    command = [sys.executable, "-m", "uscboost", "run", "--info", "defaults", "experiment=noise"]
+    assert "experiment/noise" in subprocess.run(command, capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("uscboost co", ["compare"]),
+        ("uscboost run algorithms=[cart,ada", ["[cart,adaboost", "[cart,adacost"]),
+        ("uscboost run cv.r", ["cv.repeats="]),
+        ("uscboost run algorithms=cart algorithms.cart.m", ["algorithms.cart.max_depth="]),
+    ],
+)
+def test_completion(line, offered):
+    assert candidates(line) == offered
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="bash is not installed")
+def test_bash_runs_the_completion_script():
+    script = f"""uscboost() {{ "{sys.executable}" -m uscboost "$@"; }}
+    {complete("install=bash")}
+    COMP_LINE="uscboost run experiment=noi seed=1" COMP_POINT=27; _uscboost; echo $COMPREPLY"""
+    assert (
+        subprocess.run(["bash", "-c", script], capture_output=True, text=True).stdout == "noise\n"
+    )
+
+
+def test_a_users_config_wins_over_ours_and_its_run_repeats_without_the_flag():
+    code = "from sklearn.naive_bayes import GaussianNB\nclass Mine(GaussianNB): pass"
+    write_method(Path("mine"), "logistic", code, "Mine")
+    command = [sys.executable, "-m", "uscboost"]
+    assert main(["run", *TINY, "algorithms=logistic", "-cd", "mine", "out=out"]) == 0
+    assert "logistic.Mine" in Path("out/config.yaml").read_text()
+    assert subprocess.run([*command, "verify", "out"], capture_output=True).returncode == 0
