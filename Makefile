@@ -39,7 +39,7 @@ test: $(READY) ## Run the tests
 
 test-floors: $(READY) ## Run the tests on the oldest versions that pyproject.toml allows
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-floors
-	$(BIN)/uv pip install --quiet --python .venv-floors --resolution lowest-direct -e ".[dask,dev]"
+	$(BIN)/uv pip install --quiet --python .venv-floors --resolution lowest-direct -e ".[boosters,dask,dev]"
 	.venv-floors/bin/pytest -q -n 2 --dist worksteal
 
 check: $(READY) ## Run ruff on all code, mypy on the source, and the check of its layers

@@ -82,3 +82,16 @@ def test_a_tree_with_more_nodes_than_rows_still_grows():
     model = C45Classifier(confidence=None, min_leaf_weight=1).fit(X, y)
     assert model.get_n_leaves() > 1000
     assert model.score(X, y) > 0.9
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_pruning_takes_its_shortcut_for_data_without_gaps_to_the_same_tree(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(30, size=(400, 3)).astype(float)
+    y = (X[:, 0] // 4 + X[:, 1] // 9 + (rng.random(400) < 0.25)) % 2
+    weights = rng.random(400)
+    # A column of gaps splits nothing, and turns the shortcut off.
+    short, long = (
+        C45Classifier().fit(np.c_[X, np.full(400, extra)], y, weights) for extra in (0, np.nan)
+    )
+    assert short.tree_.nodes.tolist() == long.tree_.nodes.tolist()

@@ -25,6 +25,7 @@ class Worker:
         from uscboost.bench.warm_up import warm_up
 
         self._study = study
+        self._open: dict[tuple[int, ...], Any] = {}  # the last fold, which stays encoded
         self._thread_pools = ThreadpoolController()
         with self._thread_pools.limit(limits=1):
             warm_up(study)
@@ -40,9 +41,10 @@ class Worker:
         with self._thread_pools.limit(limits=1):
             for index, job in enumerate(jobs):
                 announce(index)
-                if index == 0 or job[:3] != jobs[index - 1][:3]:
-                    fold = Fold(self._study, job)
+                fold = self._open.pop(job[:3], None) or Fold(self._study, job)
+                self._open = {}
                 outcomes.append(evaluate(self._study, job, fold))
+                self._open = {job[:3]: fold}
                 if time.monotonic() > deadline and not self._study.goal:  # see Batches
                     break
         return outcomes

@@ -9,7 +9,6 @@ from io import TextIOWrapper
 from itertools import islice
 from typing import Any
 
-import clevercsv
 import pandas as pd
 
 from uscboost.data.cells import MISSING
@@ -94,6 +93,8 @@ def _rows(text: TextIOWrapper, delimiter: str, strict: bool = False) -> Iterator
 
 
 def _sniff(text: TextIOWrapper, target: str) -> str:
+    import clevercsv  # slow, and the bundled data does not need it
+
     text.seek(0)
     lines = [line.replace("\0", "") for line in text.readlines(_SNIFFED)]
     if lines and _LIBSVM.fullmatch(lines[-1].strip()):

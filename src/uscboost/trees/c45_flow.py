@@ -76,6 +76,17 @@ def branch_rows(parts: Parts, branch: int) -> tuple[Array, Array]:
     return rows, weights
 
 
+@allocating_helper
+def other_rows(parts: Parts, branch: int) -> tuple[Array, Array]:
+    """All but those of one branch."""
+    start, own = parts.starts[branch], parts.starts[branch + 1] - parts.starts[branch]
+    rows, weights = np.empty(len(parts.rows) - own, np.uint32), np.empty(len(parts.rows) - own)
+    for i in range(len(rows)):
+        source = i if i < start else i + own
+        rows[i], weights[i] = parts.rows[source], parts.weights[source]
+    return rows, weights
+
+
 @helper
 def weigh_classes(labels: Array, rows: Array, weights: Array, counts: Array) -> None:
     counts.fill(0.0)

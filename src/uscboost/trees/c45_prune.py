@@ -5,7 +5,14 @@ import math
 import numpy as np
 
 from uscboost.arrays import Array
-from uscboost.trees.c45_flow import branch_rows, divide, undivided, weigh_classes, weight_and_errors
+from uscboost.trees.c45_flow import (
+    branch_rows,
+    divide,
+    other_rows,
+    undivided,
+    weigh_classes,
+    weight_and_errors,
+)
 from uscboost.trees.c45_split import SMALL
 from uscboost.trees.jit import allocating_helper, helper, int64
 from uscboost.trees.ranking import Ranked, count_classes
@@ -39,7 +46,7 @@ def prune(
     z: float,
 ) -> None:
     """Bottom-up, replace a subtree by a leaf or by its largest branch where that seems no worse."""
-    estimates = np.empty(len(nodes))
+    estimates, has_gaps = np.empty(len(nodes)), _has_gaps(ranked.X)
     pending = [(int64(0), int64(0), undivided(all_rows, all_weights), False)]
     while pending:
         index, branch, parts, children_done = pending.pop()
@@ -61,7 +68,12 @@ def prune(
         largest = _largest_child(counts, first, n_children)
         as_branch = estimates[index]
         if nodes[largest]["n_children"]:
-            as_branch = _estimate_subtree(ranked, nodes, largest, rows, weights, confidence, z)
+            # Without gaps its own rows stay where they are, so only the others need sending down.
+            sent = rows, weights
+            if not has_gaps:
+                sent = other_rows(divide(ranked.X, node, rows, weights), largest - first)
+            held = counts, estimates, not has_gaps
+            as_branch = _estimate_subtree(ranked, nodes, largest, sent, held, confidence, z)
         if estimates[index] < min(as_subtree, as_branch) + _SLACK:
             make_leaf(nodes, index)
         elif as_branch < as_subtree + _SLACK:
@@ -69,6 +81,14 @@ def prune(
             pending.append((index, branch, parts, False))
         else:
             estimates[index] = as_subtree
+
+
+@helper
+def _has_gaps(X: Array) -> bool:
+    found = False
+    for value in X.flat:
+        found |= np.isnan(value)
+    return found
 
 
 @helper
@@ -87,24 +107,32 @@ def _estimate_subtree(
     ranked: Ranked,
     nodes: Array,
     root: int,
-    all_rows: Array,
-    all_weights: Array,
+    sent: tuple[Array, Array],
+    held: tuple[Array, Array, bool],
     confidence: float,
     z: float,
 ) -> float:
-    """The estimated errors of the subtree at `root`, were it given these rows."""
+    """The estimated errors of the subtree at `root`, were it sent these rows and weights.
+
+    `held` has each node's class weights and estimate, and whether it keeps those rows too.
+    """
+    held_counts, held_estimates, keeps_own = held
     total, counts = 0.0, np.empty(count_classes(ranked.many_classes))
-    pending = [(int64(root), int64(0), undivided(all_rows, all_weights))]
+    pending = [(int64(root), int64(0), undivided(*sent))]
     while pending:
         index, branch, parts = pending.pop()
         rows, weights = branch_rows(parts, branch)
         node = nodes[index]
-        if node["n_children"]:
+        if keeps_own and not len(rows):
+            total += held_estimates[index]
+        elif node["n_children"]:
             below = divide(ranked.X, node, rows, weights)
             for child in range(int64(node["n_children"])):
                 pending.append((node["first_child"] + child, int64(child), below))
         else:
             weigh_classes(ranked.labels, rows, weights, counts)
+            for label in range(len(counts) * keeps_own):
+                counts[label] += held_counts[index, label]
             total += _estimate(counts, confidence, z)
     return total
 

@@ -1,0 +1,62 @@
+"""`compare --goal` beside CatBoost with its defaults."""
+
+import tempfile
+import time
+
+import numpy as np
+import pandas as pd
+from catboost import CatBoostClassifier
+from sklearn.metrics import average_precision_score
+from sklearn.model_selection import cross_val_predict, train_test_split
+
+import uscboost
+from benchmarks.tools import command, show, synthetic
+from uscboost.analysis.statistics import t_interval
+from uscboost.data.keel import load_keel
+
+
+def catboost():
+    return CatBoostClassifier(verbose=False, allow_writing_files=False)
+
+
+def held_out(dataset):
+    X, y = dataset.features, dataset.labels
+    train, test = train_test_split(np.arange(len(y)), test_size=0.4, stratify=y, random_state=0)
+    model = uscboost.compare(X.iloc[train], y[train], goal="f1", positive=1, n_jobs=-1).model
+    # The classes are 0 and 1, so the second column is the positive one's.
+    ours, dummies = model.predict_proba(X.iloc[test])[:, 1], pd.get_dummies(X).to_numpy(float)
+    theirs = catboost().fit(dummies[train], y[train]).predict_proba(dummies[test])[:, 1]
+    return {
+        "ours": average_precision_score(y[test], ours),
+        "CatBoost": average_precision_score(y[test], theirs),
+        "probability/rate": ours.mean() / y[test].mean(),
+    }
+
+
+def quality():
+    """Average precision on a 40% hold-out of the first set of each of KEEL's test families."""
+    firsts = {dataset.family: dataset for dataset in reversed(load_keel("test"))}
+    table = pd.DataFrame({data.key: held_out(data) for data in reversed(firsts.values())}).T
+    gain = t_interval((table["ours"] - table["CatBoost"]).to_numpy())
+    table.loc["mean"] = table.mean()
+    show("The model of goal=f1", table, 3)
+    print("Ours less CatBoost's: {:+.3f} (95% interval {:+.3f} to {:+.3f})\n".format(*gain))
+
+
+def goal():
+    """From a CSV to a report and a model, on all cores."""
+    rows = {}
+    for size, columns, minority in [(7000, 20, 0.06), (285_000, 30, 0.0017)]:
+        X, y = synthetic(size, minority)
+        table = pd.DataFrame(X[:, :columns].astype(float).round(6)).add_prefix("v")
+        with tempfile.TemporaryDirectory() as folder:
+            table.assign(fraud=y).to_csv(f"{folder}/t.csv", index=False)
+            flags = ["--target", "fraud", "--goal", "cost:20", "--out", f"{folder}/out"]
+            flags += ["--save-model", f"{folder}/model", "cache=null"]
+            elapsed, memory = command("compare", f"{folder}/t.csv", *flags)
+        rows[size] = {"s": elapsed, "MB": memory}
+        if size < 10_000:
+            started = time.perf_counter()
+            cross_val_predict(catboost(), table, y, cv=5)
+            rows[size]["over five folds of CatBoost"] = elapsed / (time.perf_counter() - started)
+    show("By rows", pd.DataFrame(rows).T)
