@@ -5,7 +5,7 @@ import hashlib
 import platform
 import sys
 import sysconfig
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, partial
 from importlib import metadata
 from importlib.util import resolve_name
@@ -136,7 +136,7 @@ def _imports(module: str) -> list[str]:
         return []
     package = module if file.stem == "__init__" else module.rpartition(".")[0]
     found: list[str] = []
-    for node in ast.walk(ast.parse(file.read_bytes())):
+    for node in _statements(ast.parse(file.read_bytes())):
         if isinstance(node, ast.Import):
             found += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and (package or not node.level):
@@ -144,6 +144,14 @@ def _imports(module: str) -> list[str]:
             members = [] if _is_basic(origin) else [f"{origin}.{a.name}" for a in node.names]
             found += [origin, *filter(_file, members)]
     return found
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """At any depth. ast.walk would visit every expression too, which is far slower."""
+    for name in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for inner in getattr(node, name, ()):
+            yield inner
+            yield from _statements(inner)
 
 
 def _file(module: str) -> Path | None:

@@ -1,7 +1,9 @@
 """The `uscboost` command. Imports wait until they are needed, so that --help answers at once."""
 
 import argparse
+import atexit
 import errno
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -71,6 +73,9 @@ _OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 on success, 1 if fits failed or the run was stopped, and 2 for bad input."""
+    if argv is None:  # the process is ours, and collections would keep scanning the imports
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     parser = _parser()
     # argparse would refuse overrides on both sides of a flag.
     arguments, rest = parser.parse_known_args(argv)

@@ -10,6 +10,7 @@ from uscboost.trees.jit import helper, int64, kernel
 from uscboost.trees.ranking import count_classes
 
 LANES = 4  # features weighed in one pass: their additions do not wait for each other
+_CACHED_WEIGHTS = 1 << 17  # histograms that outgrow the processor's cache are filled one at a time
 
 
 class Scratch(NamedTuple):
@@ -55,16 +56,16 @@ def weigh(
 
     `labels` and `weights` run parallel to `rows`.
     """
-    if len(codes) >= LANES:  # the same loop twice: a constant bound lets this one unroll
+    if len(codes) >= LANES and histograms.size <= _CACHED_WEIGHTS:
         for i in range(len(rows)):
             row, label, weight = rows[i], labels[i], weights[i]
             for lane in range(LANES):
                 histograms[lane, np.uint64(codes[lane, row] * n_classes + label)] += weight
     else:
-        for i in range(len(rows)):
-            row, label, weight = rows[i], labels[i], weights[i]
-            for lane in range(len(codes)):
-                histograms[lane, np.uint64(codes[lane, row] * n_classes + label)] += weight
+        for lane in range(min(len(codes), LANES)):
+            histogram, column = histograms[lane], codes[lane]
+            for i in range(len(rows)):
+                histogram[np.uint64(column[rows[i]] * n_classes + labels[i])] += weights[i]
 
 
 @helper
