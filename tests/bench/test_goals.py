@@ -17,6 +17,7 @@ from sklearn.svm import LinearSVC
 
 import uscboost
 from helpers import run_here, toy_dataset
+from uscboost.analysis.decision import recommended
 from uscboost.bench.builder import build_study
 from uscboost.bench.decision import Calibrated, blend_weights
 from uscboost.bench.goals import Goal
@@ -187,3 +188,21 @@ def test_a_goal_needs_two_classes():
     X, _ = table(90)
     with pytest.raises(InputError, match=r"two classes, not 3.*--positive"):
         uscboost.compare(X, list("abc") * 30, goal="f1")
+
+
+@pytest.mark.parametrize(
+    ("goal", "lead", "recall", "expected"),
+    [
+        ("f1", 0.02, 0.9, "blend"),
+        ("f1", 0.2, 0.9, "other"),
+        ("recall:0.8", 0.2, 0.81, "other"),
+        ("recall:0.8", 0.2, 0.79, "blend"),
+    ],
+)
+def test_the_blend_is_recommended_unless_another_is_surely_better(goal, lead, recall, expected):
+    results = run_here(study_of(toy_dataset(), goal, other=GaussianNB(), third=DummyClassifier()))
+    folds, is_other = results.folds, results.folds["algorithm"] == "other"
+    folds[["tp", "fp", "fn"]], folds["recall"] = [17, 20, 3], np.where(is_other, recall, 0.85)
+    merits = 0.5 + is_other * (lead + 0.01 * (folds["fold"] - 1))
+    folds[results.run["metric"]] = merits.mask(folds["algorithm"] == "third", 0.1)
+    assert recommended(results) == expected

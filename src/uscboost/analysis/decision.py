@@ -20,13 +20,18 @@ _RATES = {"flagged": [1, 1, 0, 0], "caught": [1, 0, 0, 0], "false_alarms": [0, 1
 def recommended(results: Results) -> str | None:
     """The blend, unless another is better beyond chance.
 
-    The best of ten on the same test rows is partly the luckiest, and does worse on new rows.
+    The best of many on the same test rows is partly the luckiest, and does worse on new rows.
     """
-    order, short = leaderboard(results).index, falls_short(results)
-    is_one_table = len(results.datasets) == 1
-    if is_one_table and BLEND in order and order[0] != BLEND and not short.get(BLEND, 0):
-        return BLEND if gaps(results, order[0]).loc[BLEND, "low"] <= 0 else str(order[0])
-    return str(order[0]) if len(order) else None
+    board, goal = leaderboard(results), Goal.read(results.run["goal"])
+    if board.empty:
+        return None
+    leader = str(board.index[0])
+    if len(results.datasets) > 1 or BLEND not in board.index[1:] or falls_short(results)[BLEND]:
+        return leader
+    if goal.held and board.loc[leader, goal.held] < goal.value <= board.loc[BLEND, goal.held]:
+        return BLEND
+    beyond_chance = gaps(results, leader).loc[BLEND, "p"] * (len(board) - 1) <= LEVEL  # Bonferroni
+    return leader if beyond_chance else BLEND
 
 
 def per_thousand(results: Results, key: str) -> dict[str, Estimate]:

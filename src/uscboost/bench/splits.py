@@ -18,6 +18,7 @@ from uscboost.data.dataset import Dataset
 from uscboost.errors import InputError
 
 INNER_FOLDS = 3
+_ENOUGH_TESTED = 10  # rows of each class, to choose a threshold on
 _ATTEMPTS = 20  # scikit-learn deals groups greedily, and can leave a fold without a class
 
 
@@ -147,10 +148,13 @@ def inner_splits(
 ) -> list[Split]:
     """In the order of time, if that leaves every class on both sides of some step."""
     if times is not None:
-        steps = map(Split._make, forward(times, groups, folds))
-        n_classes = len(np.unique(labels))
-        if whole := [s for s in steps if all(len(np.unique(labels[r])) == n_classes for r in s)]:
-            return whole
+        steps, n_classes = forward(times, groups, 2 * folds - 1), len(np.unique(labels))
+        whole = [Split(*s) for s in steps if all(len(np.unique(labels[r])) == n_classes for r in s)]
+        # Models of the earliest steps have seen too little to score as the final one will.
+        later = whole[len(whole) // 2 :]
+        if whole:
+            tested = np.bincount(labels[np.concatenate([split.test for split in later])])
+            return later if tested.min() >= _ENOUGH_TESTED else whole
     return stratified(labels, groups, folds, seed)
 
 

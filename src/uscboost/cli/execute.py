@@ -27,6 +27,8 @@ def execute(settings: Settings, config: str) -> tuple[Results, Pipeline | None]:
     with _saying_what_is_kept(settings):
         results = fit(settings)
         results.run.update(settings.contents)
+        if settings.study.goal and len(settings.study.datasets) == 1:
+            terminal.say("Fitting the model to use.")
         model = decide(settings.study, results)
         out = settings.out or new_run_folder()
         written, finding = write_results(results, out, config, makers(results.run["sections"]))

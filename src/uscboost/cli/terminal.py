@@ -16,9 +16,10 @@ from uscboost.report.comparison import message_table
 from uscboost.report.decision import goal_table
 from uscboost.report.details import Details
 from uscboost.report.document import Cell, Table
+from uscboost.report.facts import is_multiclass
 from uscboost.report.leaderboard import leaderboard_table
 from uscboost.report.markup import one_line
-from uscboost.report.tables import is_multiclass, table3, zero_fold_tables
+from uscboost.report.tables import table3, zero_fold_tables
 
 _LARGEST_TABLE_3 = 20, 8  # datasets and algorithms; beyond that, the leaderboard says more
 

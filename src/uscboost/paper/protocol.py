@@ -8,7 +8,7 @@ from uscboost.bench.results import Results
 from uscboost.paper.datasets import keys_in
 from uscboost.paper.statements import BASELINES
 from uscboost.report.document import Section, frame_table
-from uscboost.report.tables import protocol_text
+from uscboost.report.facts import protocol_text
 
 _PAPERS = (
     "The paper states five-fold cross-validation and 10 trees of depth 5: C4.5 for RUSBoost, and "

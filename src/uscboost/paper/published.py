@@ -17,7 +17,7 @@ from uscboost.data.files import read_file
 from uscboost.data.spec import DatasetSpec
 from uscboost.errors import InputError
 from uscboost.report.document import Cell, Section, Table, cell
-from uscboost.report.tables import marked_titles, marks_note
+from uscboost.report.facts import marked_titles, marks_note
 
 _FORM = "It needs the columns dataset and algorithm, and one or more of accuracy, f1 and gmean."
 

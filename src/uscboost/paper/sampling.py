@@ -12,8 +12,8 @@ from uscboost.csv_text import write_csv
 from uscboost.paper.datasets import keys_in
 from uscboost.report.document import Picture, Section, frame_table
 from uscboost.report.drawing import figure, label, legend_above, styles
+from uscboost.report.facts import marked_titles, marks_note
 from uscboost.report.sweeps import QUALITY, QUALITY_COLUMNS, cell_means
-from uscboost.report.tables import marked_titles, marks_note
 
 _SAMPLING = ["sampling_strategy", "minority_oversampling"]
 _LINES = [

@@ -8,7 +8,7 @@ from uscboost.paper.claims import FAILS, HOLDS, UNDECIDED, Judgement, judge
 from uscboost.paper.datasets import keys_in
 from uscboost.paper.statements import BASELINES
 from uscboost.report.document import Cell, Part, Section, Table, listing
-from uscboost.report.tables import protocol_text
+from uscboost.report.facts import protocol_text
 
 HOW_JUDGED = (
     "A claim holds if the whole 95% interval meets its rule, does not hold if none of it does, "

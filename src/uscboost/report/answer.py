@@ -76,7 +76,7 @@ def _shortfall(results: Results, key: str) -> list[str]:
         return []
     curve = trade_off(results.test_rows(key), goal)
     if (curve["reached"] >= goal.value).any():
-        return ["That is short of the goal: a threshold meets it on training rows, not on all."]
+        return ["That falls short: a threshold that just meets a goal in training often misses it."]
     best = curve.iloc[np.argmax(curve["reached"])]
     return [
         f"No threshold meets the goal. The highest {goal.held} that one gives on the test rows is "
@@ -90,7 +90,11 @@ def _luck(results: Results, key: str) -> list[str]:
         return []
     gap, style = gaps(results, leader).loc[key], goal_style(results)
     size, low, high = (cell(gap[name], style).text for name in ("difference", "low", "high"))
+    goal, board = Goal.read(results.run["goal"]), decisions(results)
+    why = f"The best of {len(results.algorithms)} can lead so by chance"
+    if goal.held and board.loc[leader, goal.held] < goal.value:
+        why = f"But its {goal.held} was only {board.loc[leader, goal.held]:.3f}"
     return [
         f"{results.algorithms.loc[leader, 'title']} scored better here, by {size} ({low} to "
-        f"{high}). That is within chance, and the blend is the safer choice for new rows."
+        f"{high}). {why}, and the blend is the safer choice for new rows."
     ]

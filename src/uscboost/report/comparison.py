@@ -8,8 +8,8 @@ from uscboost.analysis.scores import Scores, by_family
 from uscboost.analysis.statistics import across
 from uscboost.bench.results import CELL, Results
 from uscboost.report.document import Cell, Part, Section, Table, capitalized, cell, frame_table
+from uscboost.report.facts import has_families, is_single, marked_titles, quality
 from uscboost.report.figures import rank_diagram
-from uscboost.report.tables import has_families, is_single, marked_titles, quality
 
 
 def significance(results: Results, folder: Path) -> Section:

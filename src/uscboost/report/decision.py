@@ -15,7 +15,7 @@ from uscboost.csv_text import write_csv
 from uscboost.report.answer import goal_style
 from uscboost.report.document import Part, Picture, Section, Table, capitalized, cell, frame_table
 from uscboost.report.drawing import figure, label, legend_above, series_style
-from uscboost.report.tables import left_out, protocol_text, test_name
+from uscboost.report.facts import left_out, name_of_test, protocol_text
 
 _COUNTS = {"flagged": "Flagged", "caught": "Caught", "false_alarms": "False alarms"}
 _COLUMNS = {name: (title, ",.1f") for name, title in _COUNTS.items()}
@@ -63,7 +63,7 @@ def goal_table(results: Results, narrow: bool = False) -> Table:
     note = (
         f"Best first for the goal {results.run['goal']}, from {protocol_text(results)}. Counts are "
         "for 1,000 rows. Each model is calibrated, and gets its threshold, on inner folds of its "
-        f"training rows. Intervals are from the {test_name(results)}. {left_out(results)}"
+        f"training rows. Intervals are from the {name_of_test(results)}. {left_out(results)}"
     )
     return frame_table("", rows, columns, note.strip())
 

@@ -12,8 +12,8 @@ from uscboost.arrays import Array
 from uscboost.bench.results import CELL, Results
 from uscboost.report.comparison import titled_pairs
 from uscboost.report.document import Cell, Curve, Curves, Table, capitalized, cell, frame_table
+from uscboost.report.facts import name_of_test
 from uscboost.report.looks import look, places
-from uscboost.report.tables import test_name
 
 _POOLED = ("precision", "f1", "gmean", "mcc")  # the others are the same either way
 _MOST_CURVES = 5  # in colour; more would tangle
@@ -71,7 +71,7 @@ class Details:
         }
         title = f"Against {self._titles[leader]}, the best on {self._metric}"
         note = (
-            f"{capitalized(test_name(self._results))}. "
+            f"{capitalized(name_of_test(self._results))}. "
             "Holm's correction covers all pairs, since the best was not named beforehand."
         )
         rows = titled_pairs(self._results, pairs[pairs["a"] == leader])

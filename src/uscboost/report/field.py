@@ -17,8 +17,9 @@ from uscboost.report.document import (
     listing,
 )
 from uscboost.report.drawing import figure, legend_above, styles
+from uscboost.report.facts import is_single, quality
 from uscboost.report.leaderboard import explorer, leaderboard_table
-from uscboost.report.tables import is_single, quality, table2_frame
+from uscboost.report.tables import table2_frame
 
 _BANDS = {"below 9": (0, 9), "9 to 30": (9, 30), "30 and up": (30, float("inf"))}  # of the IR
 

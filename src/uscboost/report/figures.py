@@ -11,7 +11,7 @@ from uscboost.analysis.statistics import Across, bars
 from uscboost.bench.results import Results
 from uscboost.report.document import Picture, capitalized, file_stem
 from uscboost.report.drawing import figure, label, legend_above, styles
-from uscboost.report.tables import footnotes, has_families, is_single, marked_titles, marks_note
+from uscboost.report.facts import footnotes, has_families, is_single, marked_titles, marks_note
 
 
 def is_crowded(results: Results) -> bool:

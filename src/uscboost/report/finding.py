@@ -10,7 +10,7 @@ from uscboost.data.advice import flag
 from uscboost.report.answer import answer
 from uscboost.report.details import Details
 from uscboost.report.document import Section, cell, listing
-from uscboost.report.tables import is_multiclass, is_single, left_out, test_name
+from uscboost.report.facts import is_multiclass, is_single, left_out, name_of_test
 
 _MOST_NAMED = 6  # a longer list is read by nobody
 
@@ -69,7 +69,7 @@ def _leader(results: Results, state: Standing) -> str:
         f"{leader} has the best mean rank on {name} over {state.n_datasets} datasets{families}, "
         f"with a mean of {state.mean:.3f}."
     ]
-    test = "Wilcoxon's test" if state.n_datasets > 1 else test_name(results)
+    test = "Wilcoxon's test" if state.n_datasets > 1 else name_of_test(results)
     if state.untestable:
         return f"{sentences[0]} {state.untestable}"
     if state.alike:
@@ -102,7 +102,7 @@ def _gaps(results: Results, state: Standing) -> str:
         if keys
     ]
     return (
-        f"{' '.join(sentences)} In brackets are 95% intervals from the {test_name(results)}; "
+        f"{' '.join(sentences)} In brackets are 95% intervals from the {name_of_test(results)}; "
         "significance is at 5% after Holm's correction."
     )
 

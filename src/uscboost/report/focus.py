@@ -10,8 +10,8 @@ from uscboost.analysis.statistics import LEVEL, against_each, with_holm
 from uscboost.bench.results import Results
 from uscboost.csv_text import write_csv
 from uscboost.report.document import Section, frame_table
+from uscboost.report.facts import has_families, is_single, marks_note, name_of_test
 from uscboost.report.latex import float_table
-from uscboost.report.tables import has_families, is_single, marks_note, test_name
 
 _P = {"p": ("p", ".2g"), "p_holm": ("Holm p", ".2g")}
 
@@ -24,7 +24,7 @@ def focus_section(results: Results, folder: Path) -> Section | None:
         rows = with_holm(gaps(results, key)).rename_axis("rival").reset_index()
         columns = {"difference": ("Ahead by", "+.3f"), "low": ("95% interval from", "+.3f")}
         columns |= {"high": ("to", "+.3f")}
-        method, ahead = f"the {test_name(results)}", rows["difference"] > 0
+        method, ahead = f"the {name_of_test(results)}", rows["difference"] > 0
     else:
         means = Scores.of(results, metric).merits.means.loc[originals(results.datasets)]
         pooled = has_families(results) and results.run["focus_by"] == "family"

@@ -12,19 +12,17 @@ from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import Results
 from uscboost.bench.threshold import BOTH_WAYS_METRICS
 from uscboost.report.document import Cell, Explorer, Table, capitalized, cell, mean_cell
-from uscboost.report.looks import look, places
-from uscboost.report.tables import (
-    WHY_POOLED,
+from uscboost.report.facts import (
     has_families,
     is_single,
     left_out,
     marked_titles,
     protocol_text,
     reuse_note,
-    table2_frame,
     tuning_note,
-    zero_cells,
 )
+from uscboost.report.looks import look, places
+from uscboost.report.tables import WHY_POOLED, table2_frame, zero_cells
 
 _WORTH_GROUPING = 7  # algorithms
 _BY_FAMILY = "Datasets cut from one table are a family, and count once in means and ranks."
@@ -152,7 +150,7 @@ def _remarks(results: Results) -> str:
     remarks = [WHY_POOLED] if "pooled_f1" in _columns(results) else []
     if "f1_tuned" in results.metric_titles:
         remarks = ["Each tuned metric has its own threshold, and times include the tuning."]
-    remarks += filter(None, [tuning_note(results), reuse_note(results)])
+    remarks += filter(None, [tuning_note(results) * (not is_single(results)), reuse_note(results)])
     if cached := int(results.timings["cached"].sum()):
         remarks.append(f"{cached:,} of the times come from the cache, as an earlier run measured.")
     return " ".join(remarks)

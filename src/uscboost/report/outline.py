@@ -5,7 +5,7 @@ from pathlib import Path
 
 from uscboost.analysis.scores import originals
 from uscboost.bench.results import Results
-from uscboost.report import comparison, tables
+from uscboost.report import comparison, facts, tables
 from uscboost.report.decision import decision_sections
 from uscboost.report.details import Details
 from uscboost.report.document import Panel, Part, Picture, Section
@@ -15,7 +15,7 @@ from uscboost.report.leaderboard import explorer, leaderboard_table
 
 def outline(results: Results, own: Mapping[str, Section], folder: Path) -> list[Section]:
     """`own` are the experiment's sections. The figures are drawn into `folder`."""
-    files = dict(zip(tables.quality(results), ["fig1_f1", "fig2_gmean"], strict=False))
+    files = dict(zip(facts.quality(results), ["fig1_f1", "fig2_gmean"], strict=False))
     files.setdefault(results.run["metric"], "fig3_metric")
     figures = {m: metric_figure(results, m, folder, name) for m, name in files.items()}
     sections = list(own.values())
@@ -24,7 +24,7 @@ def outline(results: Results, own: Mapping[str, Section], folder: Path) -> list[
     elif "field" not in own:  # which has it
         board = explorer(results) if is_crowded(results) else leaderboard_table(results)
         sections.append(Section("Leaderboard", [board]))
-    if tables.is_single(results):
+    if facts.is_single(results):
         sections += _one_dataset(results, figures[results.run["metric"]])
     else:
         sections += _several_datasets(results, list(figures.values()), folder)
@@ -47,7 +47,7 @@ def _one_dataset(results: Results, picture: Picture) -> list[Section]:
 
 
 def _several_datasets(results: Results, pictures: list[Picture], folder: Path) -> list[Section]:
-    details, titles = Details(results), tables.marked_titles(results)
+    details, titles = Details(results), facts.marked_titles(results)
     numbered = [
         Picture(name, f"Fig. {number}. {caption}")
         for number, (name, caption) in enumerate(pictures, 1)

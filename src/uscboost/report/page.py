@@ -13,8 +13,8 @@ from uscboost.analysis.scores import originals
 from uscboost.bench.results import Results
 from uscboost.report.document import Curves, Explorer, Panel, Picture, Section, Table, listing
 from uscboost.report.drawing import DPI
+from uscboost.report.facts import protocol_text
 from uscboost.report.latex import ESCAPES
-from uscboost.report.tables import protocol_text
 from uscboost.report.widths import column_blocks
 
 _KINDS = {

@@ -11,7 +11,7 @@ from uscboost.bench.results import Results
 from uscboost.csv_text import write_csv
 from uscboost.report.document import Part, Picture, Section, capitalized, frame_table, listing
 from uscboost.report.drawing import figure, label, legend_above, styles
-from uscboost.report.tables import is_single, marked_titles
+from uscboost.report.facts import is_single, marked_titles
 
 QUALITY = ("f1", "gmean", "average_precision")
 QUALITY_COLUMNS = {metric: (capitalized(METRICS[metric].title), ".3f") for metric in QUALITY}

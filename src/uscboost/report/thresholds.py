@@ -10,8 +10,8 @@ from uscboost.bench.results import Results
 from uscboost.bench.threshold import BOTH_WAYS
 from uscboost.csv_text import write_csv
 from uscboost.report.document import Cell, Part, Section, Table, cell, frame_table
+from uscboost.report.facts import is_single, marked_titles, marks_note
 from uscboost.report.figures import is_crowded
-from uscboost.report.tables import is_single, marked_titles, marks_note
 
 _WAYS = ("default", "tuned")
 

@@ -19,7 +19,7 @@ from uscboost.report.document import (
     frame_table,
 )
 from uscboost.report.drawing import figure, label, legend_above, styles
-from uscboost.report.tables import quality
+from uscboost.report.facts import quality
 
 _SELECTS = "Means over the datasets. Picking the best selects on the test folds."
 
