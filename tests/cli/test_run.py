@@ -310,3 +310,11 @@ def test_an_unusable_published_table_is_refused(text, message, capsys):
     Path("printed.csv").write_text(text)
     assert main(["run", *SMALL, "published=printed.csv"]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_an_overridden_size_leaves_the_equal_budget(capsys):
+    larger = ["algorithms.uscboost.n_estimators=20", "algorithms.uscboost.estimator.max_depth=12"]
+    assert main(["run", *SMALL, "datasets=[ecoli_5]", *larger]) == 0
+    rows = {line.split()[0]: line for line in capsys.readouterr().out.splitlines()[::-1] if line}
+    assert "20 trees of depth 12" in rows["USCBoost"]
+    assert "Equal budget (10 trees of depth 5)" in rows["AdaBoost"]

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import TimeSeriesSplit
 
 import uscboost
@@ -164,3 +165,21 @@ def test_a_test_file_that_does_not_fit_is_refused_with_the_cause(later, message,
     said = capsys.readouterr().err
     assert message in said
     assert "the test file later.csv" in said
+
+
+def test_inner_folds_follow_time_too():
+    seen = []
+
+    class Spy(DummyClassifier):
+        def fit(self, X, y):
+            self.latest_ = X.max()
+            return super().fit(X, y)
+
+        def predict_proba(self, X):
+            seen.append(X.min() > self.latest_)
+            return super().predict_proba(X)
+
+    order = rng.permutation(N)
+    uscboost.compare(order[:, None] * 20, RARE, Spy(), goal="f1", time=order, folds=2)
+    assert len(seen) > 6
+    assert all(seen)

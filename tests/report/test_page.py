@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from helpers import run_here, toy_dataset, toy_study, typeset
+from helpers import invented_results, run_here, toy_dataset, toy_study, typeset
 from uscboost import AdaBoostClassifier, CARTClassifier, USCBoostClassifier
 from uscboost.bench.results import Results
 from uscboost.report.build import write_results
+from uscboost.report.drawing import figure, styles
 
 NAMES = ["=1+1", "<b>$\\x$</b> | *a* [l](u)", "_50% & #1 {^~}", "NA"]
 
@@ -55,3 +56,19 @@ def test_names_stay_text_in_latex(folder):
     assert r"\_50\% \& \#1 \{\textasciicircum{}\textasciitilde{}\}" in (
         folder / "table3.tex"
     ).read_text("utf-8")
+
+
+def test_a_figure_with_a_character_that_no_font_has_says_so(tmp_path):
+    notes = {}
+    for name in ("plain", "\U0010fffd"):  # for private use
+        with figure(tmp_path, "figure", 4, 2) as drawn:
+            drawn.suptitle(name)
+        notes[name] = [text.get_text() for text in drawn.texts if "font" in text.get_text()]
+    assert [len(found) for found in notes.values()] == [0, 1]
+
+
+def test_an_algorithm_keeps_its_look_when_variants_join_it():
+    plain = invented_results(["d"], ["a", "b"])
+    swept = invented_results(["d"], ["a", "a[x=1]", "b"])
+    assert styles(plain).items() <= styles(swept).items()
+    assert styles(plain)["a"] != styles(plain)["b"]
