@@ -125,7 +125,7 @@ def fixed_splits(dataset: Dataset, folds: int) -> list[Split]:
     else:
         assert dataset.times is not None
         splits = list(map(Split._make, forward(dataset.times, dataset.groups, folds)))
-        lack = f"It has {len(splits) + 1} different times, and needs one more than its periods."
+        lack = f"{folds} test periods need {folds + 1} different times. It has {len(splits) + 1}."
     if len(splits) != folds:
         raise ValueError(lack)
     for fold, split in enumerate(splits):

@@ -107,15 +107,16 @@ class Composer:
 
 
 def _honour_hydra(config: DictConfig, job: int | None) -> None:
-    """Take Hydra's own node out of the config. A folder that was named there becomes `out`."""
+    """Take Hydra's own node out of the config. The folders that were named there stay."""
     hydra = config.hydra
     hydra.job.num = hydra.job.id = job or 0
     written: Any = OmegaConf.to_container(hydra)
     if not written["launcher"]["_target_"].endswith(".BasicLauncher"):
         _warn_of_launcher(written["launcher"]["_target_"])
-    kind = "run" if job is None else "sweep"
-    if written[kind]["dir"] not in _HYDRAS_FOLDERS and config.get("out") is None:
-        config.out = literal(str(hydra[kind].dir))
+    if job is None and written["run"]["dir"] not in _HYDRAS_FOLDERS and config.get("out") is None:
+        config.out = literal(str(hydra.run.dir))
+    if job is not None and written["sweep"]["dir"] not in _HYDRAS_FOLDERS:
+        config.sweep_dir = literal(str(hydra.sweep.dir))
     if job is not None and written["sweep"]["subdir"] != "${hydra.job.num}":
         config.subdir = literal(str(hydra.sweep.subdir))
     del config["hydra"]

@@ -4,6 +4,7 @@ import argparse
 import atexit
 import errno
 import gc
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -73,9 +74,8 @@ _OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 on success, 1 if fits failed or the run was stopped, and 2 for bad input."""
-    if argv is None:  # the process is ours, and collections would keep scanning the imports
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
+    if argv is None:
+        _own_the_process()
     parser = _parser()
     # argparse would refuse overrides on both sides of a flag.
     arguments, rest = parser.parse_known_args(argv)
@@ -95,6 +95,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         full = " The disk is full: make room first." * (error.errno in _OUT_OF_SPACE)
         return _stop(error, f"stopped: {error}.{full}", 1)
+
+
+def _own_the_process() -> None:
+    gc.set_threshold(100_000)  # or collections keep scanning what the imports made
+    atexit.register(gc.freeze)
+    atexit.register(signal.signal, signal.SIGINT, signal.SIG_IGN)  # the status is settled by then
 
 
 def _stop(error: BaseException, message: str, status: int) -> int:

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 
 from omegaconf import DictConfig, open_dict
 
@@ -44,14 +45,15 @@ def _run_all(jobs: list[list[str]], configs: list[DictConfig]) -> int:
     from uscboost.cli.settings import new_run_folder, read_settings
     from uscboost.cli.terminal import say
 
-    names = []
+    names, roots = [], []  # ${now:...} may give each job another root, and the first counts
     for number, config in enumerate(configs):
         with open_dict(config):
             names.append(str(config.pop("subdir", number)))
+            roots.append(config.pop("sweep_dir", None))
     if len(set(names)) < len(names):
         raise InputError(f"hydra.sweep.subdir gives several jobs one folder, such as {names[0]}.")
     plans = [read_settings(to_values(config)) for config in configs]  # all, before any fit
-    root = plans[0].out or new_run_folder()
+    root = plans[0].out or (Path(roots[0]) if roots[0] else new_run_folder())
     plans = [
         replace(plan, out=(plan.out or root) / name)
         for plan, name in zip(plans, names, strict=True)
