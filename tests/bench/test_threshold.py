@@ -11,7 +11,7 @@ from helpers import run_here, toy_dataset, toy_study
 from uscboost import USCBoostClassifier
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.splits import CrossValidation, derive_seed, stratified
-from uscboost.bench.threshold import TUNABLE, best_thresholds
+from uscboost.bench.threshold import TUNABLE, TunedThreshold, best_thresholds
 from uscboost.errors import InputError
 from uscboost.saved_model import refit
 
@@ -105,3 +105,25 @@ def test_a_saved_model_keeps_its_threshold():
 def test_what_has_no_threshold_is_refused(study, message):
     with pytest.raises(InputError, match=message):
         study.check()
+
+
+class NeedsTheFirstRow(LogisticRegression):
+    def fit(self, X, y):
+        if X[0, 0] != 0:
+            raise ValueError("Too few rows.")
+        return super().fit(X, y)
+
+
+def test_a_failed_inner_fit_leaves_the_choice_to_the_other_folds_or_to_the_method():
+    X, y = np.arange(12.0)[:, None], np.array([0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 1, 1])
+    even, odd = np.arange(0, 12, 2), np.arange(1, 12, 2)
+    with pytest.warns(UserWarning, match="An inner fit failed.* Too few rows"):
+        half = TunedThreshold(NeedsTheFirstRow(), "f1", [(even, odd), (odd, even)]).fit(X, y)
+    # Of the odd rows, 7 and above are the positive ones, so the cut is between 5 and 7.
+    assert half.threshold_ == pytest.approx(
+        LogisticRegression().fit(X[even], y[even]).decision_function([[6.0]])[0]
+    )
+    with pytest.warns(UserWarning, match="An inner fit failed"):
+        none = TunedThreshold(NeedsTheFirstRow(), "f1", [(odd, even)]).fit(X, y)
+    assert none.predict(X).tolist() == LogisticRegression().fit(X, y).predict(X).tolist()
+    assert np.isnan(none.threshold_)

@@ -1,5 +1,6 @@
 """Choose a classifier's threshold on inner folds. Saved files refer to this module."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Self
@@ -24,6 +25,10 @@ BOTH_WAYS_METRICS = {
     for name in BOTH_WAYS
 }
 THRESHOLD_COLUMNS = ("threshold", *BOTH_WAYS_METRICS)
+_INNER_FAILURE = (
+    "An inner fit failed, so the other inner folds chose the threshold, or the default stayed "
+    "if none was left."
+)
 
 
 class TunedThreshold(ClassifierMixin, BaseEstimator):
@@ -38,14 +43,18 @@ class TunedThreshold(ClassifierMixin, BaseEstimator):
         # Another library's estimator may write into its input, so each fit gets a copy.
         self.estimator_ = clone(self.estimator).fit(_safe_indexing(X, np.arange(len(y))), y.copy())
         self.classes_ = np.arange(2)
-        scores = held_out_scores(self.estimator, self.estimator_, X, y, self.splits)
+        scores = self._inner_scores(X, y)
         scored = ~np.isnan(scores)
-        self.thresholds_ = best_thresholds(y[scored], scores[scored], {self.metric, *BOTH_WAYS})
+        names = {self.metric, *BOTH_WAYS}
+        if np.unique(y[scored]).size == 2:
+            self.thresholds_ = best_thresholds(y[scored], scores[scored], names)
+        else:
+            self.thresholds_ = dict.fromkeys(names, np.nan)
         self.threshold_ = self.thresholds_[self.metric]
         return self
 
     def predict(self, X: Any) -> Array:
-        return (self._answers(X).scores > self.threshold_).astype(int)
+        return _flagged(self._answers(X), self.threshold_)
 
     @available_if(lambda self: hasattr(self.estimator, "predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Any:
@@ -59,14 +68,29 @@ class TunedThreshold(ClassifierMixin, BaseEstimator):
         """THRESHOLD_COLUMNS, for these test rows."""
         answers, columns = self._answers(X), {"threshold": self.threshold_}
         for name in BOTH_WAYS:
-            tuned = (answers.scores > self.thresholds_[name]).astype(int)
+            tuned = _flagged(answers, self.thresholds_[name])
             for way, flagged in (("default", answers.labels), ("tuned", tuned)):
                 counts = Counts.of(confusion_matrix(truth, flagged, 2))
                 columns[f"{name}_{way}"] = float(METRICS[name].compute(counts))
         return columns
 
+    def _inner_scores(self, X: Any, y: Array) -> Array:
+        """A method that fits the whole fold is not failed for a part with too few minority rows."""
+        scores = np.full(len(y), np.nan)
+        for train, test in self.splits:
+            try:
+                found = held_out_scores(self.estimator, self.estimator_, X, y, [(train, test)])
+                scores[test] = found[test]
+            except ValueError as error:
+                warnings.warn(f"{_INNER_FAILURE} {error}", stacklevel=1)
+        return scores
+
     def _answers(self, X: Any) -> Answers:
         return Answers(self.estimator_, X, X.shape[0], 2)
+
+
+def _flagged(answers: Answers, threshold: float) -> Array:
+    return answers.labels if np.isnan(threshold) else (answers.scores > threshold).astype(int)
 
 
 def held_out_scores(

@@ -54,6 +54,8 @@ def _by_imbalance(results: Results, board: pd.DataFrame) -> Table:
 
 
 def _finding(results: Results, board: pd.DataFrame) -> str:
+    if len(board) < 2:
+        return ""
     titles, leads, leaders = results.algorithms["title"], [], set()
     for metric in quality(results):
         if state := standing(results, metric):
