@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 # As many as the tests among 25 methods need, and small ones.
 FEW_FAMILIES = (
     "abalone-21_vs_8,cleveland,dermatology,ecoli4,glass1,haberman,iris,led7digit,lymphography,"
-    "new-thyroid1,pima,poker-9_vs_7,shuttle-6_vs_2-3,wisconsin,zoo"
+    "new_thyroid1,pima,poker-9_vs_7,shuttle-6_vs_2-3,wisconsin,zoo"
 )
 BLOCK = re.compile(r"(?:as\s`([^`\n]+)`:\n\n)?```(\w+)\n(.*?)```", re.S)
 
