@@ -18,7 +18,7 @@ from uscboost.paper.datasets import NAMED, STAND_INS, TEN, keys_in
 from uscboost.paper.statements import ONLY_POSSIBLE, WINS_CLAIMED, wins
 from uscboost.report.document import Part, Section, Table, frame_table
 
-RIVALS = {OURS: "our baselines", LIBRARY: "the libraries'", OF_2020: "those of 2020"}
+RIVALS = {OURS: "our baselines", LIBRARY: "the libraries' baselines", OF_2020: "those of 2020"}
 _DRAWN = len(STAND_INS)
 _SETTING = {"baselines": ("Against", ""), "selection": ("USCBoost's selection", "")}
 

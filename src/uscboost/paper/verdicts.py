@@ -75,5 +75,7 @@ def _verdicts(judgements: Sequence[Judgement]) -> str:
     headline = "".join(
         f" {j.claim} says that {j.statement}; here {j.headline}." for j in judgements if j.headline
     )
+    if len(judgements) == 1 and not headline:
+        headline = f" It says: {judgements[0].statement}."
     opening = "Of the paper's claims that this run can test, "
     return f"{opening}{'; '.join(clauses)}.{headline}"

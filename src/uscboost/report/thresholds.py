@@ -51,13 +51,18 @@ def threshold_means(results: Results) -> pd.DataFrame:
 def _finding(results: Results, means: pd.DataFrame) -> str:
     sentences, titles = [], results.algorithms["title"]
     for metric in ("f1", "gmean"):
-        default, tuned = (means[f"{metric}_{way}"] for way in _WAYS)
+        default, tuned = (_range(means[f"{metric}_{way}"], titles) for way in _WAYS)
         sentences.append(
-            f"Mean {METRICS[metric].title} runs from {default.min():.3f} to {default.max():.3f} "
-            f"({titles[default.idxmax()]}) at the default thresholds, and from {tuned.min():.3f} "
-            f"to {tuned.max():.3f} ({titles[tuned.idxmax()]}) at tuned ones."
+            f"Mean {METRICS[metric].title} is {default} at the default thresholds, and {tuned} at "
+            "tuned ones."
         )
     return " ".join(sentences)
+
+
+def _range(means: pd.Series, titles: pd.Series) -> str:
+    if len(means) == 1:
+        return f"{means.max():.3f}"
+    return f"{means.min():.3f} to {means.max():.3f} ({titles[means.idxmax()]})"
 
 
 def _side_by_side(results: Results, metric: str) -> Table:
