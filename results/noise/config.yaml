@@ -5,6 +5,10 @@ seed: 0
 n_estimators: 10
 max_depth: 5
 metric: f1
+threshold: default
+goal: null
+scorers: {}
+scores: false
 sweep: {}
 noise:
 - 0.0
@@ -12,8 +16,17 @@ noise:
 - 0.2
 - 0.3
 rows: []
+unshuffled: false
+may_fail: []
+with: null
+focus: null
+focus_by: family
+sections: []
+claims:
+- C9
 source: bundled
 published: null
+config_dir: null
 out: null
 cache: .uscboost_cache
 n_jobs: -1
@@ -110,6 +123,7 @@ algorithms:
       _target_: uscboost.CARTClassifier
       max_depth: ${max_depth}
     n_estimators: ${n_estimators}
+    algorithm: SAMME
   adacost:
     _target_: uscboost.AdaCostClassifier
     title: AdaCost
@@ -130,10 +144,13 @@ algorithms:
       max_depth: ${max_depth}
     n_estimators: ${n_estimators}
     sampling_strategy: 1.0
+    algorithm: soft
   uscboost:
     _target_: uscboost.USCBoostClassifier
     title: USCBoost
     budget: equal budget (${n_estimators} trees of depth ${max_depth})
+    tuned_on: the ten datasets of the paper's experiment, in a pilot that chose its
+      reading
     estimator:
       _target_: uscboost.CARTClassifier
       max_depth: ${max_depth}

@@ -5,11 +5,32 @@ seed: 0
 n_estimators: 10
 max_depth: 5
 metric: f1
+threshold: default
+goal: null
+scorers: {}
+scores: true
 sweep: {}
 noise: []
 rows: []
+unshuffled: false
+may_fail: []
+with: null
+focus: null
+focus_by: family
+sections: []
+claims:
+- C1
+- C2
+- C3
+- C4
+- C5
+- C6
+- C7
+- C8
+- C9
 source: bundled
 published: null
+config_dir: null
 out: null
 cache: .uscboost_cache
 n_jobs: -1
@@ -106,6 +127,7 @@ algorithms:
       _target_: uscboost.CARTClassifier
       max_depth: ${max_depth}
     n_estimators: ${n_estimators}
+    algorithm: SAMME
   adacost:
     _target_: uscboost.AdaCostClassifier
     title: AdaCost
@@ -126,10 +148,13 @@ algorithms:
       max_depth: ${max_depth}
     n_estimators: ${n_estimators}
     sampling_strategy: 1.0
+    algorithm: soft
   uscboost:
     _target_: uscboost.USCBoostClassifier
     title: USCBoost
     budget: equal budget (${n_estimators} trees of depth ${max_depth})
+    tuned_on: the ten datasets of the paper's experiment, in a pilot that chose its
+      reading
     estimator:
       _target_: uscboost.CARTClassifier
       max_depth: ${max_depth}

@@ -5,13 +5,26 @@ seed: 0
 n_estimators: 10
 max_depth: 5
 metric: f1
+threshold: default
+goal: null
+scorers: {}
+scores: false
 sweep: {}
 noise:
 - 0.0
 - 0.2
 rows: []
+unshuffled: false
+may_fail: []
+with: null
+focus: null
+focus_by: family
+sections:
+- robust
+claims: []
 source: bundled
 published: null
+config_dir: null
 out: null
 cache: .uscboost_cache
 n_jobs: -1
@@ -25,6 +38,8 @@ algorithms:
     _target_: uscboost.USCBoostClassifier
     title: USCBoost
     budget: equal budget (${n_estimators} trees of depth ${max_depth})
+    tuned_on: the ten datasets of the paper's experiment, in a pilot that chose its
+      reading
     estimator:
       _target_: uscboost.CARTClassifier
       max_depth: ${max_depth}
@@ -41,6 +56,8 @@ algorithms:
     _target_: uscboost.RobustUSCBoostClassifier
     title: Robust USCBoost (ours)
     budget: equal budget (${n_estimators} trees of depth ${max_depth})
+    tuned_on: KEEL's development families (abalone, cleveland, ecoli, glass, iris,
+      kr-vs-k, lymphography, page-blocks, poker, shuttle, vowel, wisconsin and zoo)
     estimator:
       _target_: uscboost.CARTClassifier
       max_depth: ${max_depth}
