@@ -5,11 +5,25 @@ seed: 0
 n_estimators: 10
 max_depth: 5
 metric: f1
+threshold: tuned
+goal: null
+scorers: {}
+scores: true
 sweep: {}
 noise: []
 rows: []
+unshuffled: false
+may_fail:
+- imblearn_rusboost
+with: null
+focus: null
+focus_by: family
+sections:
+- field
+claims: []
 source: bundled
 published: null
+config_dir: null
 out: null
 cache: .uscboost_cache
 n_jobs: -1
@@ -27,6 +41,7 @@ algorithms:
       _target_: uscboost.CARTClassifier
       max_depth: ${max_depth}
     n_estimators: ${n_estimators}
+    algorithm: SAMME
   adacost:
     _target_: uscboost.AdaCostClassifier
     title: AdaCost
@@ -47,10 +62,13 @@ algorithms:
       max_depth: ${max_depth}
     n_estimators: ${n_estimators}
     sampling_strategy: 1.0
+    algorithm: soft
   uscboost:
     _target_: uscboost.USCBoostClassifier
     title: USCBoost
     budget: equal budget (${n_estimators} trees of depth ${max_depth})
+    tuned_on: the ten datasets of the paper's experiment, in a pilot that chose its
+      reading
     estimator:
       _target_: uscboost.CARTClassifier
       max_depth: ${max_depth}
@@ -67,6 +85,8 @@ algorithms:
     _target_: uscboost.RobustUSCBoostClassifier
     title: Robust USCBoost (ours)
     budget: equal budget (${n_estimators} trees of depth ${max_depth})
+    tuned_on: KEEL's development families (abalone, cleveland, ecoli, glass, iris,
+      kr-vs-k, lymphography, page-blocks, poker, shuttle, vowel, wisconsin and zoo)
     estimator:
       _target_: uscboost.CARTClassifier
       max_depth: ${max_depth}
@@ -169,14 +189,53 @@ algorithms:
     title: HGB (class weights)
     budget: library defaults
     class_weight: balanced
-  hgb_threshold:
-    _target_: sklearn.model_selection.TunedThresholdClassifierCV
-    title: HGB (tuned threshold)
+  logistic:
+    _target_: sklearn.pipeline.Pipeline
+    title: Logistic regression
     budget: library defaults
+    steps:
+    - - scale
+      - _target_: sklearn.preprocessing.StandardScaler
+    - - model
+      - _target_: sklearn.linear_model.LogisticRegression
+        C: 1.0
+        max_iter: 1000
+  random_forest:
+    _target_: sklearn.ensemble.RandomForestClassifier
+    title: Random forest
+    budget: library defaults
+    n_estimators: 100
+    max_class_rows: 25000
+  extra_trees:
+    _target_: sklearn.ensemble.ExtraTreesClassifier
+    title: Extra trees
+    budget: library defaults
+    n_estimators: 100
+    min_samples_leaf: 1
+    max_class_rows: 25000
+  lightgbm:
+    _target_: lightgbm.LGBMClassifier
+    title: LightGBM
+    budget: library defaults
+    n_estimators: 100
+    verbose: -1
+  xgboost:
+    _target_: xgboost.XGBClassifier
+    title: XGBoost
+    budget: library defaults
+    n_estimators: 100
+  robust_large:
+    _target_: uscboost.RobustUSCBoostClassifier
+    title: Large Robust USCBoost (ours)
+    budget: 100 trees of depth 10
+    tuned_on: KEEL's development families (abalone, cleveland, ecoli, glass, iris,
+      kr-vs-k, lymphography, page-blocks, poker, shuttle, vowel, wisconsin and zoo)
     estimator:
-      _target_: sklearn.ensemble.HistGradientBoostingClassifier
-    scoring: balanced_accuracy
-    cv: 3
+      _target_: uscboost.CARTClassifier
+      max_depth: 10
+      max_features: 0.3
+    n_estimators: 100
+    smoothing: 5.0
 cv:
   folds: 5
   repeats: 1
