@@ -21,7 +21,7 @@ $(READY): requirements.lock pyproject.toml
 reproduce: $(READY) ## Run the paper's experiment into results/paper (with ARGS="...": into a new folder)
 	$(BIN)/uscboost run $(if $(ARGS),$(ARGS),out=results/paper)
 
-reproduce-all: reproduce ## Regenerate every committed result (about 35 minutes on two cores)
+reproduce-all: reproduce ## Regenerate every committed result (about 70 minutes on two cores)
 	for experiment in origins stand_ins thresholds readings sampling cost noise robust field; do \
 		$(BIN)/uscboost run experiment=$$experiment out=results/$$experiment || exit; \
 	done
