@@ -7,7 +7,9 @@ import pytest
 
 from helpers import run_here
 from uscboost.bench.builder import build_study
+from uscboost.bench.results import Results
 from uscboost.cli.compose import Composer, to_values
+from uscboost.data.keel import load_keel
 from uscboost.paper.conditions import answer
 
 PAPER = Path(__file__).resolve().parent.parent / "results/paper"
@@ -50,3 +52,9 @@ def test_the_code_gives_the_first_repeat_of_every_cell():
 def test_each_page_gives_the_answer_that_the_stored_studies_give(page):
     text = (PAPER.parent.parent / page).read_text(encoding="utf-8")
     assert answer(PAPER.parent) in " ".join(text.split())
+
+
+def test_the_keel_sets_have_the_content_that_the_stored_field_has():
+    """On every allowed version of the libraries, or `with=results/field` would refuse them."""
+    stored = Results.read(PAPER.parent / "field").datasets["checksum"]
+    assert {data.key: data.checksum for data in load_keel()} == stored.to_dict()

@@ -50,7 +50,7 @@ def test_rows_are_distributed_as_imbalanced_learns(n_nominal, k_neighbors):
     both = np.vstack([ours, theirs])
     pairs, steps = segments(both[:, :3], points)
     kinds = np.unique(np.column_stack([pairs, both[:, 3:]]), axis=0, return_inverse=True)[1]
-    counts = pd.crosstab(np.repeat(["ours", "theirs"], N_MADE), kinds)
+    counts = pd.crosstab(np.repeat(["ours", "theirs"], N_MADE), kinds.ravel())
     assert counts.all(axis=None)
     assert chi2_contingency(counts).pvalue > 0.001
     assert ks_2samp(steps[:N_MADE], steps[N_MADE:]).pvalue > 0.001

@@ -59,7 +59,10 @@ def test_finds_the_best_split_as_scikit_learn_does(problem):
     theirs = impurity(DecisionTreeClassifier(max_depth=1, random_state=0).fit(*problem), *problem)
     # A tie may be settled three times: among cuts, sides for the missing values, and features.
     assert ours == pytest.approx(best_impurity_by_brute_force(*problem), rel=3 * _TIE, abs=1e-13)
-    assert ours == pytest.approx(theirs, rel=3 * _TIE, abs=1e-12)
+    # scikit-learn 1.8 does not part a column's gaps from its only value, and so may do worse.
+    assert ours <= theirs * (1 + 3 * _TIE) + 1e-12
+    if not np.isnan(problem[0]).any():
+        assert ours == pytest.approx(theirs, rel=3 * _TIE, abs=1e-12)
 
 
 @pytest.mark.parametrize("weighting", ["zeros", "tiny", "uneven"])

@@ -40,7 +40,8 @@ def keel_names() -> list[str]:
 
 def _read(archive: zipfile.ZipFile, name: str, family: str, nominal: str) -> Dataset:
     types = dict.fromkeys(nominal.split(), "category")
-    features = pd.read_csv(archive.open(f"{name}.csv"), dtype=types)
+    # Not read_csv's dtype, whose categories are text or numbers by the version of pandas.
+    features = pd.read_csv(archive.open(f"{name}.csv")).astype(types)
     # The smaller class, since in ecoli-0_vs_1 the one that KEEL calls positive is the larger.
     labels, classes = number_classes(features.pop("class"), ())
     return Dataset(f"keel_{name}", f"{name} (KEEL)", features, labels, classes, family=family)

@@ -44,7 +44,7 @@ def rank_diagram(results: Results, result: Across, metric: str, folder: Path) ->
     name, ranks = f"ranks_{file_stem(metric)}", result.ranks
     style = styles(results, markersize=6)
     title, k, groups = results.metric_titles[metric], len(ranks), bars(result)
-    with figure(folder, name, 4.3, 0.85 + 0.22 * k) as drawn:
+    with figure(folder, name, np.interp(k, [8, 24], [4.3, 6.3]), 0.85 + 0.22 * k) as drawn:
         axes = drawn.subplots()
         for row, (key, rank) in enumerate(ranks.items()):
             axes.plot(rank, row, **style[key])

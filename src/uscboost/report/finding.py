@@ -48,6 +48,8 @@ def _scope(results: Results) -> str:
     limits = []
     if sweeps.dataset_setting(results, "noise").notna().any():
         limits.append("with no label swapped")
+    if results.run["protocol"].get("threshold") == "tuned":
+        limits.append("at tuned thresholds")
     if len(originals(results.algorithms)) < len(results.algorithms):
         limits.append("leaving the variants aside")
     return f"{listing(limits).capitalize()}, " if limits else ""
