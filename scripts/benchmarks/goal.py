@@ -22,7 +22,8 @@ def catboost():
 def held_out(dataset):
     X, y = dataset.features, dataset.labels
     train, test = train_test_split(np.arange(len(y)), test_size=0.4, stratify=y, random_state=0)
-    model = uscboost.compare(X.iloc[train], y[train], goal="f1", positive=1, n_jobs=-1).model
+    options = {"goal": "f1", "positive": 1, "folds": min(5, int(y[train].sum())), "n_jobs": -1}
+    model = uscboost.compare(X.iloc[train], y[train], **options).model
     # The classes are 0 and 1, so the second column is the positive one's.
     ours, dummies = model.predict_proba(X.iloc[test])[:, 1], pd.get_dummies(X).to_numpy(float)
     theirs = catboost().fit(dummies[train], y[train]).predict_proba(dummies[test])[:, 1]
@@ -34,12 +35,13 @@ def held_out(dataset):
 
 
 def quality():
-    """Average precision on a 40% hold-out of the first set of each of KEEL's test families."""
-    firsts = {dataset.family: dataset for dataset in reversed(load_keel("test"))}
-    table = pd.DataFrame({data.key: held_out(data) for data in reversed(firsts.values())}).T
+    """Average precision on a 40% hold-out of each set in KEEL's test families."""
+    sets = pd.DataFrame({(data.family, data.key): held_out(data) for data in load_keel("test")}).T
+    show("The model of goal=f1", sets, 3)
+    table = sets.groupby(level=0).mean()
     gain = t_interval((table["ours"] - table["CatBoost"]).to_numpy())
     table.loc["mean"] = table.mean()
-    show("The model of goal=f1", table, 3)
+    show("By family", table, 3)
     print("Ours less CatBoost's: {:+.3f} (95% interval {:+.3f} to {:+.3f})\n".format(*gain))
 
 
