@@ -43,7 +43,8 @@ class TunedThreshold(ClassifierMixin, BaseEstimator):
         # Another library's estimator may write into its input, so each fit gets a copy.
         self.estimator_ = clone(self.estimator).fit(_safe_indexing(X, np.arange(len(y))), y.copy())
         self.classes_ = np.arange(2)
-        scores = self._inner_scores(X, y)
+        # A method that fits the whole fold is not failed for a part with too few minority rows.
+        scores = held_out_scores(self.estimator, self.estimator_, X, y, self.splits, (ValueError,))
         scored = ~np.isnan(scores)
         names = {self.metric, *BOTH_WAYS}
         if np.unique(y[scored]).size == 2:
@@ -74,17 +75,6 @@ class TunedThreshold(ClassifierMixin, BaseEstimator):
                 columns[f"{name}_{way}"] = float(METRICS[name].compute(counts))
         return columns
 
-    def _inner_scores(self, X: Any, y: Array) -> Array:
-        """A method that fits the whole fold is not failed for a part with too few minority rows."""
-        scores = np.full(len(y), np.nan)
-        for train, test in self.splits:
-            try:
-                found = held_out_scores(self.estimator, self.estimator_, X, y, [(train, test)])
-                scores[test] = found[test]
-            except ValueError as error:
-                warnings.warn(f"{_INNER_FAILURE} {error}", stacklevel=1)
-        return scores
-
     def _answers(self, X: Any) -> Answers:
         return Answers(self.estimator_, X, X.shape[0], 2)
 
@@ -94,15 +84,26 @@ def _flagged(answers: Answers, threshold: float) -> Array:
 
 
 def held_out_scores(
-    unfitted: Any, fitted: Any, X: Any, y: Array, splits: Sequence[tuple[Array, Array]]
+    unfitted: Any,
+    fitted: Any,
+    X: Any,
+    y: Array,
+    splits: Sequence[tuple[Array, Array]],
+    forgiven: tuple[type[Exception], ...] = (),
 ) -> Array:
-    """Each row's score from a model that did not train on it, or NaN if no split tests it."""
+    """Each row's score from a model that did not train on it, or NaN if no split tests it.
+
+    A split that raises one of the `forgiven` errors is left out, with a warning.
+    """
     if isinstance(unfitted, GridSearchCV):
         unfitted = clone(unfitted.estimator).set_params(**fitted.best_params_)
     scores = np.full(len(y), np.nan)
     for train, test in splits:
-        model = clone(unfitted).fit(_safe_indexing(X, train), y[train])
-        scores[test] = Answers(model, _safe_indexing(X, test), len(test), 2).scores
+        try:
+            model = clone(unfitted).fit(_safe_indexing(X, train), y[train])
+            scores[test] = Answers(model, _safe_indexing(X, test), len(test), 2).scores
+        except forgiven as error:
+            warnings.warn(f"{_INNER_FAILURE} {error}", stacklevel=1)
     return scores
 
 
