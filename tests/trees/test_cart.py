@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.datasets import make_classification
@@ -61,7 +62,7 @@ def test_finds_the_best_split_as_scikit_learn_does(problem):
     assert ours == pytest.approx(best_impurity_by_brute_force(*problem), rel=3 * _TIE, abs=1e-13)
     # scikit-learn 1.8 does not part a column's gaps from its only value, and so may do worse.
     assert ours <= theirs * (1 + 3 * _TIE) + 1e-12
-    if not np.isnan(problem[0]).any():
+    if not (sklearn.__version__.startswith("1.8.") and np.isnan(problem[0]).any()):
         assert ours == pytest.approx(theirs, rel=3 * _TIE, abs=1e-12)
 
 
