@@ -12,6 +12,7 @@ max_depth: 5
 metric: f1  # names the leader, and tunes grids
 threshold: default  # or tuned: chosen for the metric, on inner folds of each training fold
 goal: null  # such as cost:20: calibrate each model, choose its threshold, and add their blend
+unblended: []  # algorithms that stay out of that blend
 scorers: {}  # name: a scikit-learn scorer adds a column
 scores: true  # keep each test row's score
 

@@ -113,6 +113,7 @@ def compare(
         "algorithms": chosen,
         "cv": _cv(dataset, goal, folds, repeats),
         "goal": goal,
+        "unblended": registry.read("experiment/goal")["unblended"],
         "seed": seed,
         "metric": metric,
         "scorers": scorers,

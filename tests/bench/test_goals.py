@@ -11,7 +11,7 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.dummy import DummyClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import log_loss, precision_score, recall_score
+from sklearn.metrics import precision_score, recall_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import LinearSVC
 
@@ -20,7 +20,9 @@ from helpers import run_here, toy_dataset
 from uscboost.analysis.decision import recommended
 from uscboost.bench.builder import build_study
 from uscboost.bench.decision import Calibrated, blend_weights
+from uscboost.bench.details import importances
 from uscboost.bench.goals import Goal
+from uscboost.bench.training import Training
 from uscboost.data.encoder import Encoder
 from uscboost.errors import InputError
 from uscboost.saved_model import refit
@@ -77,19 +79,21 @@ def test_the_sigmoid_is_scikit_learns():
     assert ours.predict(X) == pytest.approx(theirs.predict_proba(X)[:, 1], abs=1e-4)
 
 
-def test_the_blend_adds_whichever_member_lowers_the_log_loss_most():
+def test_blend_weights_are_counts_of_right_answers_plus_five_shared_rows():
+    # Each row is got right by one member alone, so the best weights are a Dirichlet's mode.
+    right = np.repeat(np.eye(3), [12, 3, 0], axis=1)
+    y = np.arange(15) % 2
+    weights = blend_weights(y, np.where(y, right, 1 - right))
+    assert weights == pytest.approx((np.array([12, 3, 0]) + 5 / 3) / 20, abs=1e-4)
+
+
+def test_with_many_rows_the_blend_has_the_least_log_loss_and_drops_a_useless_member():
     rng = np.random.default_rng(0)
-    y = rng.integers(2, size=300)
-    members = (0.5 + (y - 0.5) * [[0.3], [0.35], [0.0]] + rng.normal(0, 0.2, (3, 300))).clip(
-        0.01, 0.99
-    )
-    taken = []
-    for _ in range(10):
-        taken.append(
-            min(range(3), key=lambda new: log_loss(y, members[[*taken, new]].mean(axis=0)))
-        )
-    assert blend_weights(y, members).tolist() == (np.bincount(taken, minlength=3) / 10).tolist()
-    assert set(taken) == {0, 1}
+    members = rng.random((3, 20_000))
+    y = (rng.random(20_000) < [0.7, 0.3, 0] @ members).astype(int)
+    weights = blend_weights(y, members)
+    assert weights == pytest.approx([0.7, 0.3, 0], abs=0.02)
+    assert (weights[2], weights.sum()) == (0, pytest.approx(1))
 
 
 @pytest.mark.parametrize("goal", GOALS)
@@ -130,6 +134,29 @@ def test_the_blend_is_the_mean_of_its_members_and_is_fitted_again_when_they_chan
     cached = again.timings.groupby("algorithm")["cached"].all()
     assert cached.to_dict() == {"bayes": False, "blend": False, "usc": True}
     assert again.folds.equals(run_here(other).folds)
+
+
+def test_the_unblended_stay_out_unless_fewer_than_two_would_be_left(tmp_path):
+    study = study_of(toy_dataset(), linear=LogisticRegression(), **QUICK)
+
+    def members(*unblended):
+        return set(run_here(replace(study, unblended=unblended), tmp_path).detail("weight")["name"])
+
+    assert members("usc") == {"linear", "bayes"}
+    assert members("usc", "bayes") == members() == {"usc", "linear", "bayes"}
+
+
+def test_the_blend_reuses_its_members_answers_and_counts_their_time():
+    study = study_of(toy_dataset(rows=200), linear=LogisticRegression(), bayes=GaussianNB())
+    results, (train, test) = run_here(study), study.split(0, 0, 0)
+    training = Training(study, study.datasets[0], train, 0, 0)
+    model, truth = training.decision(study.algorithms[-1])[0], study.datasets[0].labels[test]
+    afresh = importances(model, training.table("filled", test), truth, training.seed("shuffles"))
+    stored = results.detail("importance").query("algorithm == 'blend' and fold == 0")
+    assert dict(zip(stored["name"], stored["value"], strict=True)) == pytest.approx(afresh)
+    assert max(afresh.values()) > 0.05
+    seconds = results.timings.query("fold == 0").set_index("algorithm")["predict_seconds"]
+    assert seconds["blend"] == pytest.approx(seconds["linear"] + seconds["bayes"], abs=1e-5)
 
 
 def test_a_member_that_fails_is_left_out_of_the_blend():

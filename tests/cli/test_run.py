@@ -186,6 +186,7 @@ def test_list_shows_the_choices(capsys):
         ("-m seed=glob(*)", "lists no values"),
         ("algorithms=glob(zz*)", "No name under algorithms matches zz*"),
         ("focus=smoteboost", "Unknown algorithm to focus on"),
+        ("goal=f1 unblended=[uscbost]", "uscboost"),
         ("goal=cost:9 threshold=tuned", "sets the metric and the threshold"),
         ("seed", "Write KEY=VALUE"),
         ("seed=${nothing}", "nothing"),

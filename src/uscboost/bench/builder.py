@@ -36,6 +36,7 @@ STUDY_KEYS: dict[str, Any] = {
     "metric": "f1",
     "threshold": "default",
     "goal": None,
+    "unblended": [],
     "scorers": {},
     "scores": True,
     "sweep": {},
@@ -73,6 +74,9 @@ def build_study(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = 
             raise InputError(f"{name} must be true or false, not {config[name]!r}.")
     require_known("threshold", [config["threshold"]], ["default", "tuned"])
     goal = None if config["goal"] is None else Goal.read(config["goal"])
+    unblended = as_list("unblended", config["unblended"])
+    known = [*config["algorithms"], *options("algorithms")]
+    require_known("algorithm under unblended:", unblended, known)
     if goal:
         _check_beside(goal, config)
         algorithms += [Algorithm(BLEND, "Blend", Decision())] * (len(algorithms) > 1)
@@ -95,6 +99,7 @@ def build_study(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = 
         config["scores"] or bool(goal),
         config["threshold"],
         goal,
+        unblended,
     )
     study.check()
     return study

@@ -6,7 +6,7 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, log_expit, logit
+from scipy.special import expit, log_expit, log_softmax, logit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from uscboost.arrays import Array
@@ -15,7 +15,8 @@ from uscboost.data.encoder import Encoder
 
 BLEND = "blend"  # its key among a study's algorithms
 _MARGIN = 1e-3  # keeps the log odds of 0 and 1 finite, and every order as it is
-_ADDITIONS = 10
+_PRIOR_ROWS = 5  # imagined rows, shared equally among the members of a blend
+_LEAST_SHARE = 0.05  # of the largest weight; a lighter member is not worth its time to predict
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,9 +89,19 @@ class Decision(ClassifierMixin, BaseEstimator):
 
 
 def blend_weights(truth: Array, probabilities: Array) -> Array:
-    """Caruana's ensemble selection, by log loss. `probabilities` has a row for each member."""
+    """The weights of the mean with the least log loss. `probabilities` has a row for each member.
+
+    A few positives cannot say which member is best, so a Dirichlet prior evens the weights out.
+    """
     of_truth = np.where(truth, probabilities, 1 - probabilities).clip(1e-15)
-    counts = np.zeros(len(probabilities))
-    for _ in range(_ADDITIONS):
-        counts[np.log(counts @ of_truth + of_truth).mean(axis=1).argmax()] += 1
-    return counts / _ADDITIONS
+
+    def loss(logs: Array) -> tuple[float, Array]:
+        weights = softmax(logs)
+        blended = weights @ of_truth
+        credit = weights * (of_truth @ (1 / blended)) + _PRIOR_ROWS / len(weights)
+        value = -np.log(blended).sum() - _PRIOR_ROWS * log_softmax(logs).mean()
+        return value, weights * credit.sum() - credit
+
+    weights = softmax(minimize(loss, np.zeros(len(of_truth)), jac=True, method="L-BFGS-B").x)
+    weights[weights < _LEAST_SHARE * weights.max()] = 0
+    return np.asarray(weights / weights.sum())

@@ -1,10 +1,12 @@
 """Fit one model on one split and measure it."""
 
+import hashlib
+import pickle
 import warnings
 from collections.abc import Iterator, Sized
 from contextlib import chdir, contextmanager
 from copy import deepcopy
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -13,9 +15,10 @@ from sklearn.model_selection import GridSearchCV, ParameterGrid
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import Pipeline
 
+from uscboost.arrays import Array
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.answers import Answers
-from uscboost.bench.decision import BLEND
+from uscboost.bench.decision import BLEND, Calibrated
 from uscboost.bench.details import importances, resamples
 from uscboost.bench.metrics import confusion_matrix, precision_curve
 from uscboost.bench.study import Job, Study
@@ -45,6 +48,22 @@ class Failure(NamedTuple):
     message: str
 
 
+class _Remembering:
+    """A member that scores each table once, though it is asked alone and again in the blend."""
+
+    def __init__(self, member: Calibrated) -> None:
+        self._member = member
+        self._said: dict[str, Array] = {}
+        self.seconds = 0.0  # for the first table, which is the test rows
+
+    def predict(self, X: Any) -> Array:
+        if (digest := hashlib.sha256(pickle.dumps(X)).hexdigest()) not in self._said:
+            started = perf_counter()
+            self._said[digest] = self._member.predict(X)
+            self.seconds = self.seconds or perf_counter() - started
+        return self._said[digest]
+
+
 class Fold:
     """One split of one dataset, encoded on demand from its training rows alone."""
 
@@ -53,6 +72,7 @@ class Fold:
         self.training = Training(study, dataset, train, job.repeat, job.fold)
         self.truth = dataset.labels[self.test]
         self._encoded: dict[Form, Any] = {}
+        self.remembering = cache(_Remembering)
 
     def inputs(self, form: Form) -> tuple[Any, Any]:
         """Training and test features."""
@@ -101,15 +121,17 @@ def _fit(study: Study, algorithm: Algorithm, fold: Fold, form: Form) -> Outcome:
 
 def _decide(study: Study, algorithm: Algorithm, fold: Fold, with_importances: bool) -> Outcome:
     model, seconds = fold.training.decision(algorithm)
-    test = fold.training.table(model.members[0].encoder.form, fold.test)
-    outcome = _measure(study, fold, model, test, seconds)
+    members, remembering = model.members, [fold.remembering(each) for each in model.members]
+    test = fold.training.table(members[0].encoder.form, fold.test)
+    outcome = _measure(study, fold, model.set_params(members=remembering), test, seconds)
+    outcome = outcome._replace(predict_seconds=sum(each.seconds for each in remembering))
     outcome.metrics["threshold"] = model.threshold
     if with_importances:
         seed = fold.training.seed("shuffles")
         outcome.details["importance"] = importances(model, test, fold.truth, seed)
     if algorithm.key != BLEND:
-        return _described(outcome, algorithm, model.members[0].model)
-    keys = [member.key for member in model.members]
+        return _described(outcome, algorithm, members[0].model)
+    keys = [member.key for member in members]
     outcome.details["weight"] = dict(zip(keys, model.weights, strict=True))
     return outcome
 

@@ -32,7 +32,7 @@ def cell_keys(study: Study) -> dict[tuple[int, int], str]:
         for each in study.algorithms
     ]
     if study.goal and study.algorithms[-1].key == BLEND:
-        algorithms[-1] = _digest(algorithms)
+        algorithms[-1] = _digest(algorithms, [each.key for each in study.blended])
     return {
         (i, j): _digest(dataset, algorithm)
         for i, dataset in enumerate(datasets)

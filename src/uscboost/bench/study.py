@@ -43,6 +43,7 @@ class Study:
     keep_scores: bool = True
     threshold: str = "default"  # or "tuned", for the metric and on inner folds
     goal: Goal | None = None  # for which every model is calibrated, and gets its threshold
+    unblended: Sequence[str] = ()  # algorithms that stay out of its blend, if two others are left
 
     def check(self) -> None:
         """Refuse, before any fit, a study that cannot work."""
@@ -67,7 +68,9 @@ class Study:
 
     @property
     def blended(self) -> list[Algorithm]:
-        return [algorithm for algorithm in self.algorithms if algorithm.key != BLEND]
+        others = [algorithm for algorithm in self.algorithms if algorithm.key != BLEND]
+        wanted = [algorithm for algorithm in others if algorithm.base not in self.unblended]
+        return wanted if len(wanted) > 1 else others
 
     def tunes(self, algorithm: Algorithm) -> bool:
         """Do its fits depend on the metric?"""

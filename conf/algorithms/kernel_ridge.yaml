@@ -1,0 +1,10 @@
+# Kernel ridge regression on scaled columns, which learns a weight for each.
+kernel_ridge:
+  _target_: sklearn.pipeline.Pipeline
+  title: Kernel ridge
+  budget: a kernel on some thousand rows
+  tuned_on: KEEL's development families (abalone, cleveland, ecoli, glass, iris, kr-vs-k, lymphography,
+    page-blocks, poker, shuttle, vowel, wisconsin and zoo), and ada, cm1, hypothyroid, kc1 and pc1
+  steps:
+    - [scale, {_target_: sklearn.preprocessing.StandardScaler}]
+    - [model, {_target_: uscboost.kernel.WeightedKernelClassifier, n_rounds: 2, ridge: 0.03}]

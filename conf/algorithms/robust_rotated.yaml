@@ -1,0 +1,21 @@
+# robust_large on the columns and their principal components, so that its trees can cut aslant.
+robust_rotated:
+  _target_: sklearn.pipeline.Pipeline
+  title: Rotated Robust USCBoost (ours)
+  budget: 100 trees of depth 10
+  tuned_on: KEEL's development families (abalone, cleveland, ecoli, glass, iris, kr-vs-k, lymphography,
+    page-blocks, poker, shuttle, vowel, wisconsin and zoo), and ada, cm1, hypothyroid, kc1 and pc1
+  max_class_rows: 25000
+  steps:
+    - [scale, {_target_: sklearn.preprocessing.StandardScaler}]
+    - - rotate
+      - _target_: sklearn.pipeline.FeatureUnion
+        transformer_list:
+          - [columns, passthrough]
+          # Not all: where columns are collinear, the last components are rounding noise.
+          - [components, {_target_: sklearn.decomposition.PCA, n_components: 0.999999}]
+    - - model
+      - _target_: uscboost.RobustUSCBoostClassifier
+        estimator: {_target_: uscboost.CARTClassifier, max_depth: 10, max_features: 0.3}
+        n_estimators: 100
+        smoothing: 5.0

@@ -1,0 +1,11 @@
+# A support vector machine with a Gaussian kernel, on scaled columns.
+svm:
+  _target_: sklearn.pipeline.Pipeline
+  title: SVM
+  budget: a kernel on some thousand rows
+  tuned_on: KEEL's development families (abalone, cleveland, ecoli, glass, iris, kr-vs-k, lymphography,
+    page-blocks, poker, shuttle, vowel, wisconsin and zoo), and ada, cm1, hypothyroid, kc1 and pc1
+  max_class_rows: 2000
+  steps:
+    - [scale, {_target_: sklearn.preprocessing.StandardScaler}]
+    - [model, {_target_: sklearn.svm.SVC, C: 10.0}]
