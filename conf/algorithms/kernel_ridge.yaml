@@ -7,4 +7,4 @@ kernel_ridge:
     page-blocks, poker, shuttle, vowel, wisconsin and zoo), and ada, cm1, hypothyroid, kc1 and pc1
   steps:
     - [scale, {_target_: sklearn.preprocessing.StandardScaler}]
-    - [model, {_target_: uscboost.kernel.WeightedKernelClassifier, n_rounds: 2, ridge: 0.03}]
+    - [model, {_target_: uscboost.baselines.kernels.WeightedKernelClassifier, n_rounds: 2, ridge: 0.03}]

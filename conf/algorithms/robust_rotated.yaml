@@ -8,12 +8,7 @@ robust_rotated:
   max_class_rows: 25000
   steps:
     - [scale, {_target_: sklearn.preprocessing.StandardScaler}]
-    - - rotate
-      - _target_: sklearn.pipeline.FeatureUnion
-        transformer_list:
-          - [columns, passthrough]
-          # Not all: where columns are collinear, the last components are rounding noise.
-          - [components, {_target_: sklearn.decomposition.PCA, n_components: 0.999999}]
+    - [rotate, {_target_: uscboost.baselines.rotation.WithComponents, n_components: 20}]
     - - model
       - _target_: uscboost.RobustUSCBoostClassifier
         estimator: {_target_: uscboost.CARTClassifier, max_depth: 10, max_features: 0.3}

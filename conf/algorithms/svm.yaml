@@ -1,4 +1,4 @@
-# A support vector machine with a Gaussian kernel, on scaled columns.
+# scikit-learn's support vector machine with a Gaussian kernel, on scaled columns.
 svm:
   _target_: sklearn.pipeline.Pipeline
   title: SVM
@@ -8,4 +8,4 @@ svm:
   max_class_rows: 2000
   steps:
     - [scale, {_target_: sklearn.preprocessing.StandardScaler}]
-    - [model, {_target_: sklearn.svm.SVC, C: 10.0}]
+    - [model, {_target_: uscboost.baselines.kernels.BatchedSVC, C: 10.0}]

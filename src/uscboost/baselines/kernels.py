@@ -1,4 +1,4 @@
-"""A kernel model that learns which columns matter. Saved files refer to this module."""
+"""Two models with a Gaussian kernel. Saved files refer to this module."""
 
 from numbers import Integral, Real
 from typing import Any, Self
@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC
 from sklearn.utils import check_random_state, check_scalar, gen_batches
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -62,8 +63,7 @@ class WeightedKernelClassifier(ClassifierMixin, BaseEstimator):
     def decision_function(self, X: Any) -> Array:
         check_is_fitted(self)
         X = validate_data(self, X, dtype=np.float64, reset=False)
-        kernels = (self._kernel(X[rows]) for rows in gen_batches(len(X), _BATCH))
-        fitted = np.concatenate([kernel @ self.coefficients_ for kernel in kernels])
+        fitted = _kernel_sums(X * self.stretches_, self.centres_, self.coefficients_, gamma=1.0)
         return np.asarray(self.share_ + fitted - 0.5)
 
     def predict(self, X: Any) -> Array:
@@ -74,16 +74,30 @@ class WeightedKernelClassifier(ClassifierMixin, BaseEstimator):
         # So that the mean squared distance between two rows is 1.
         self.stretches_ = stretches / (np.sqrt(2 * X.var(axis=0) @ stretches**2) or 1.0)
         self.centres_, self.share_ = X * self.stretches_, y.mean()
-        kernel = self._kernel(X)
+        kernel: Array = rbf_kernel(self.centres_, gamma=1.0)
         factor = cho_factor(kernel + self.ridge * np.eye(len(y)), overwrite_a=True)
         self.coefficients_ = cho_solve(factor, y - self.share_)
         return kernel
-
-    def _kernel(self, X: Array) -> Array:
-        return np.asarray(rbf_kernel(X * self.stretches_, self.centres_, gamma=1.0))
 
     def _steepness(self, kernel: Array) -> Array:
         """Along each column, at the centres, and up to a common factor."""
         pulls = kernel * self.coefficients_
         slopes = pulls @ self.centres_ - pulls.sum(axis=1)[:, None] * self.centres_
         return np.asarray(np.linalg.norm(slopes, axis=0) * self.stretches_)
+
+
+class BatchedSVC(SVC):
+    """SVC with the same scores, from matrix products. libsvm takes one pair of rows at a time."""
+
+    def decision_function(self, X: Any) -> Array:
+        check_is_fitted(self)
+        if self.kernel != "rbf" or len(self.classes_) > 2:
+            return np.asarray(super().decision_function(X))
+        X = validate_data(self, X, dtype=np.float64, reset=False)
+        sums = _kernel_sums(X, self.support_vectors_, self.dual_coef_[0], self._gamma)
+        return np.asarray(sums + self.intercept_[0])
+
+
+def _kernel_sums(X: Array, centres: Array, coefficients: Array, gamma: float) -> Array:
+    kernels = (rbf_kernel(X[rows], centres, gamma) for rows in gen_batches(len(X), _BATCH))
+    return np.concatenate([kernel @ coefficients for kernel in kernels])

@@ -1,12 +1,14 @@
-"""The kernel model that learns which columns matter."""
+"""The kernel models and the rotation of a goal's baselines."""
 
 import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import average_precision_score
+from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
-from uscboost.kernel import WeightedKernelClassifier
+from uscboost.baselines.kernels import BatchedSVC, WeightedKernelClassifier
+from uscboost.baselines.rotation import WithComponents
 
 
 def rings(rows, seed=0):
@@ -56,3 +58,20 @@ def test_a_large_class_is_sampled_and_a_small_one_kept_whole():
 def test_constant_columns_give_the_share_of_positives(value):
     model = WeightedKernelClassifier().fit(np.full((20, 2), value), [1] * 5 + [0] * 15)
     assert model.decision_function([[value, value]]) == pytest.approx([0.25 - 0.5])
+
+
+@pytest.mark.parametrize(("kernel", "n_classes"), [("rbf", 2), ("rbf", 3), ("poly", 2)])
+def test_the_batched_svm_scores_as_libsvm_does(kernel, n_classes):
+    (X, _), (new, _) = rings(200), rings(1200, seed=1)
+    y = (X[:, 0] * 2).astype(int) % n_classes
+    ours, theirs = (kind(kernel=kernel).fit(3 * X, y) for kind in (BatchedSVC, SVC))
+    assert ours.decision_function(new) == pytest.approx(theirs.decision_function(new), abs=1e-9)
+
+
+def test_components_are_the_main_axes_without_those_of_rounding_noise():
+    a, b = np.array([[3.0, -3, 3, -3], [1, 1, -1, -1]])
+    X = np.column_stack([a, a, b]) / 10
+    expected = np.column_stack([X, a * 2**0.5 / 10, b / 10])
+    assert WithComponents().fit_transform(X) == pytest.approx(expected)
+    assert WithComponents(1).fit_transform(X) == pytest.approx(expected[:, :4])
+    assert WithComponents().fit_transform(0 * X).shape == X.shape

@@ -1,0 +1,1 @@
+"""The parts of a goal's baselines that no library has."""
