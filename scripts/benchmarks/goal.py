@@ -19,9 +19,9 @@ def catboost():
     return CatBoostClassifier(verbose=False, allow_writing_files=False)
 
 
-def held_out(dataset):
+def held_out(dataset, seed):
     X, y = dataset.features, dataset.labels
-    train, test = train_test_split(np.arange(len(y)), test_size=0.4, stratify=y, random_state=0)
+    train, test = train_test_split(np.arange(len(y)), test_size=0.4, stratify=y, random_state=seed)
     options = {"goal": "f1", "positive": 1, "folds": min(5, int(y[train].sum())), "n_jobs": -1}
     model = uscboost.compare(X.iloc[train], y[train], **options).model
     # The classes are 0 and 1, so the second column is the positive one's.
@@ -35,14 +35,20 @@ def held_out(dataset):
 
 
 def quality():
-    """Average precision on a 40% hold-out of each set in KEEL's test families."""
-    sets = pd.DataFrame({(data.family, data.key): held_out(data) for data in load_keel("test")}).T
+    """Average precision on three 40% hold-outs of each set in KEEL's test families."""
+    means = {
+        (data.family, data.key): pd.DataFrame(held_out(data, seed) for seed in range(3)).mean()
+        for data in load_keel("test")
+    }
+    sets = pd.DataFrame(means).T
     show("The model of goal=f1", sets, 3)
     table = sets.groupby(level=0).mean()
     gain = t_interval((table["ours"] - table["CatBoost"]).to_numpy())
     table.loc["mean"] = table.mean()
     show("By family", table, 3)
-    print("Ours less CatBoost's: {:+.3f} (95% interval {:+.3f} to {:+.3f})\n".format(*gain))
+    print("Ours less CatBoost's: {:+.4f} (95% interval {:+.4f} to {:+.4f})".format(*gain))
+    # No interval, since the sets of a family share their rows.
+    print(f"As a mean over sets: {(sets['ours'] - sets['CatBoost']).mean():+.4f}\n")
 
 
 def goal():
