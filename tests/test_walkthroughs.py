@@ -72,6 +72,8 @@ def test_deciding(follow):
     assert len(board) == 13
     assert board["blend"] < min(board["Flag nobody"], board["Flag everybody"])
     assert pd.read_csv("scored.csv")["probability"].mean() == pytest.approx(81 / 306, abs=0.03)
+    page = Path("surgery/report.html").read_text()
+    assert page.index("Use the blend, and flag") < page.index("The blend is ")
 
 
 def test_your_method(follow, tmp_path):

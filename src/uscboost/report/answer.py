@@ -22,7 +22,7 @@ def answer(results: Results) -> list[str]:
     key, positive = decision["algorithm"], results.datasets["classes"].iloc[0][1]
     parts = sorted(decision["weights"].items(), key=lambda part: -part[1])
     of = listing(f"{weight:.0%} {titles[member]}" for member, weight in parts)
-    model = f"the blend ({of})" if key == BLEND else titles[key]
+    model, recipe = ("the blend", [f"The blend is {of}."]) if key == BLEND else (titles[key], [])
     rates = {name: _count(found) for name, found in per_thousand(results, key).items()}
     present = decisions(results).loc[EVERYBODY, "caught"]
     return [
@@ -33,6 +33,7 @@ def answer(results: Results) -> list[str]:
         "measured on rows that it had not seen, with 95% intervals in brackets.",
         " ".join([_against_no_model(results, key), *_shortfall(results, key)]),
         *_luck(results, key),
+        *recipe,
     ]
 
 
