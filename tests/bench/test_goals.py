@@ -146,6 +146,12 @@ def test_the_unblended_stay_out_unless_fewer_than_two_would_be_left(tmp_path):
     assert members("usc", "bayes") == members() == {"usc", "linear", "bayes"}
 
 
+def test_in_python_the_papers_methods_stay_out_of_the_blend():
+    data, names = toy_dataset(), ["uscboost", "logistic", "svm"]
+    result = uscboost.compare(data.features, data.labels, names, goal="f1", folds=2)
+    assert {member.key for member in result.model[-1].estimator_.members} == {"logistic", "svm"}
+
+
 def test_the_blend_reuses_its_members_answers_and_counts_their_time():
     study = study_of(toy_dataset(rows=200), linear=LogisticRegression(), bayes=GaussianNB())
     results, (train, test) = run_here(study), study.split(0, 0, 0)
