@@ -113,7 +113,7 @@ def compare(
         "algorithms": chosen,
         "cv": _cv(dataset, goal, folds, repeats),
         "goal": goal,
-        "unblended": registry.read("experiment/goal")["unblended"],
+        "unblended": registry.read("experiment/goal")["unblended"] if goal else [],
         "seed": seed,
         "metric": metric,
         "scorers": scorers,

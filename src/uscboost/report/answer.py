@@ -20,9 +20,7 @@ from uscboost.report.document import cell, listing
 def answer(results: Results) -> list[str]:
     decision, titles = results.run["decision"], results.algorithms["title"]
     key, positive = decision["algorithm"], results.datasets["classes"].iloc[0][1]
-    parts = sorted(decision["weights"].items(), key=lambda part: -part[1])
-    of = listing(f"{weight:.0%} {titles[member]}" for member, weight in parts)
-    model, recipe = ("the blend", [f"The blend is {of}."]) if key == BLEND else (titles[key], [])
+    model = "the blend" if key == BLEND else titles[key]
     rates = {name: _count(found) for name, found in per_thousand(results, key).items()}
     present = decisions(results).loc[EVERYBODY, "caught"]
     return [
@@ -33,7 +31,7 @@ def answer(results: Results) -> list[str]:
         "measured on rows that it had not seen, with 95% intervals in brackets.",
         " ".join([_against_no_model(results, key), *_shortfall(results, key)]),
         *_luck(results, key),
-        *recipe,
+        *_members(results, key),
     ]
 
 
@@ -83,6 +81,15 @@ def _shortfall(results: Results, key: str) -> list[str]:
         f"No threshold meets the goal. The highest {goal.held} that one gives on the test rows is "
         f"{best['reached']:.3f}, at a {goal.column} of {best[goal.column]:.3f}."
     ]
+
+
+def _members(results: Results, key: str) -> list[str]:
+    if key != BLEND:
+        return []
+    titles = results.algorithms["title"]
+    parts = sorted(results.run["decision"]["weights"].items(), key=lambda part: -part[1])
+    of = listing(f"{weight:.0%} {titles[member]}" for member, weight in parts)
+    return [f"The blend is {of}."]
 
 
 def _luck(results: Results, key: str) -> list[str]:
