@@ -1,12 +1,14 @@
-"""Two models with a Gaussian kernel. Saved files refer to this module."""
+"""Two kernel models. Saved files refer to this module."""
 
+from collections.abc import Callable
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
 from sklearn.svm import SVC
 from sklearn.utils import check_random_state, check_scalar, gen_batches
 from sklearn.utils.multiclass import check_classification_targets
@@ -15,22 +17,23 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from uscboost.arrays import Array
 
 _BATCH = 500  # rows scored at once, whose kernel then stays small
+_TYPICAL_DISTANCE = 1 / 3  # between two rows, as a root mean square
 
 
-class WeightedKernelClassifier(ClassifierMixin, BaseEstimator):
-    """Ridge regression on two classes with a Gaussian kernel, for scaled columns.
+class LaplaceRidgeClassifier(ClassifierMixin, BaseEstimator):
+    """Ridge regression on two classes with the kernel exp(-distance), for scaled columns.
 
     After each fit, a column is stretched by the root mean square of the fit's slope along it, and
     the model is fitted again, `n_rounds` times. This is the diagonal recursive feature machine of
     Radhakrishnan, Beaglehole, Pandit and Belkin (Science, 2024). A fit takes cubic time, so it
-    draws at most `n_centres` rows of each class.
+    draws at most `n_centres` rows of each class. A row weighs 1 / sqrt(the size of its class).
     """
 
     def __init__(
         self,
         n_rounds: int = 2,
-        ridge: float = 0.03,
-        n_centres: int = 1200,
+        ridge: float = 0.1,
+        n_centres: int = 1000,
         random_state: Any = None,
     ) -> None:
         self.n_rounds = n_rounds
@@ -55,15 +58,15 @@ class WeightedKernelClassifier(ClassifierMixin, BaseEstimator):
         rng = check_random_state(self.random_state)
         drawn = [rng.permutation(np.flatnonzero(y == label))[: self.n_centres] for label in (0, 1)]
         rows = np.sort(np.concatenate(drawn))
-        kernel = self._solve(X[rows], y[rows], np.ones(X.shape[1]))
+        distances = self._solve(X[rows], y[rows], np.ones(X.shape[1]))
         for _ in range(self.n_rounds):
-            kernel = self._solve(X[rows], y[rows], self._steepness(kernel))
+            distances = self._solve(X[rows], y[rows], self._steepness(distances))
         return self
 
     def decision_function(self, X: Any) -> Array:
         check_is_fitted(self)
         X = validate_data(self, X, dtype=np.float64, reset=False)
-        fitted = _kernel_sums(X * self.stretches_, self.centres_, self.coefficients_, gamma=1.0)
+        fitted = _kernel_sums(_laplace, X * self.stretches_, self.centres_, self.coefficients_)
         return np.asarray(self.share_ + fitted - 0.5)
 
     def predict(self, X: Any) -> Array:
@@ -71,17 +74,22 @@ class WeightedKernelClassifier(ClassifierMixin, BaseEstimator):
         return np.asarray(self.classes_[flagged.astype(int)])
 
     def _solve(self, X: Array, y: Array, stretches: Array) -> Array:
-        # So that the mean squared distance between two rows is 1.
-        self.stretches_ = stretches / (np.sqrt(2 * X.var(axis=0) @ stretches**2) or 1.0)
-        self.centres_, self.share_ = X * self.stretches_, y.mean()
-        kernel: Array = rbf_kernel(self.centres_, gamma=1.0)
-        factor = cho_factor(kernel + self.ridge * np.eye(len(y)), overwrite_a=True)
-        self.coefficients_ = cho_solve(factor, y - self.share_)
-        return kernel
+        typical = np.sqrt(2 * X.var(axis=0) @ stretches**2) or 1.0
+        self.stretches_ = stretches * _TYPICAL_DISTANCE / typical
+        weights = np.bincount(y)[y] ** -0.5
+        self.centres_, self.share_ = X * self.stretches_, np.average(y, weights=weights)
+        distances: Array = euclidean_distances(self.centres_)
+        system = np.exp(-distances)
+        system[np.diag_indices(len(y))] += self.ridge * weights.mean() / weights
+        # Symmetric, and LAPACK takes the transpose without a copy.
+        self.coefficients_ = cho_solve(cho_factor(system.T, overwrite_a=True), y - self.share_)
+        return distances
 
-    def _steepness(self, kernel: Array) -> Array:
+    def _steepness(self, distances: Array) -> Array:
         """Along each column, at the centres, and up to a common factor."""
-        pulls = kernel * self.coefficients_
+        # The kernel has a cusp, and no slope, at a row itself and at its copies.
+        pulls = np.exp(-distances) / np.where(distances > 1e-6, distances, np.inf)
+        pulls *= self.coefficients_
         slopes = pulls @ self.centres_ - pulls.sum(axis=1)[:, None] * self.centres_
         return np.asarray(np.linalg.norm(slopes, axis=0) * self.stretches_)
 
@@ -94,10 +102,16 @@ class BatchedSVC(SVC):
         if self.kernel != "rbf" or len(self.classes_) > 2:
             return np.asarray(super().decision_function(X))
         X = validate_data(self, X, dtype=np.float64, reset=False)
-        sums = _kernel_sums(X, self.support_vectors_, self.dual_coef_[0], self._gamma)
+        kernel = partial(rbf_kernel, gamma=self._gamma)
+        sums = _kernel_sums(kernel, X, self.support_vectors_, self.dual_coef_[0])
         return np.asarray(sums + self.intercept_[0])
 
 
-def _kernel_sums(X: Array, centres: Array, coefficients: Array, gamma: float) -> Array:
-    kernels = (rbf_kernel(X[rows], centres, gamma) for rows in gen_batches(len(X), _BATCH))
-    return np.concatenate([kernel @ coefficients for kernel in kernels])
+def _laplace(X: Array, centres: Array) -> Array:
+    kernel: Array = euclidean_distances(X, centres)
+    return np.exp(np.negative(kernel, out=kernel), out=kernel)
+
+
+def _kernel_sums(kernel: Callable[..., Array], X: Array, centres: Array, weights: Array) -> Array:
+    batches = gen_batches(len(X), _BATCH)
+    return np.concatenate([kernel(X[rows], centres) @ weights for rows in batches])
