@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 
 from helpers import run_here, toy_dataset, toy_study, typeset
-from uscboost import CARTClassifier
+from uscboost import CARTClassifier, compare
 from uscboost.report.build import write_results
 
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
@@ -157,3 +157,19 @@ def test_a_phone_scrolls_no_box_up_and_down_and_not_the_page_sideways(visit):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     trapped = "boxes => boxes.filter(box => box.scrollHeight > box.clientHeight + 1).length"
     assert page.eval_on_selector_all(".scroll", trapped) == 0
+
+
+@pytest.mark.parametrize("width", [390, 970])
+def test_an_interval_stays_on_one_line(browser, tmp_path, width):
+    data, page = toy_dataset(), browser.new_page(viewport={"width": width, "height": 720})
+    trees = {f"A tree of depth {depth} with a long name": CARTClassifier(depth) for depth in (1, 2)}
+    page.goto(compare(data.features, data.labels, trees, goal="cost:3").save(tmp_path).as_uri())
+    count_lines = """cells => cells.map(cell => {
+        const text = new Range();
+        text.selectNodeContents(cell);
+        return text.getClientRects().length;
+    })"""
+    intervals = page.locator("table").first.locator("td", has_text=" to ")
+    assert intervals.evaluate_all(count_lines) == [1, 1]
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.close()
