@@ -69,7 +69,7 @@ def test_your_data(follow):
 def test_deciding(follow):
     follow("deciding.md")
     board = pd.read_csv("surgery/decision.csv", index_col="algorithm")["cost"]
-    assert len(board) == 14
+    assert len(board) == 15
     assert board["blend"] < min(board["Flag nobody"], board["Flag everybody"])
     assert pd.read_csv("scored.csv")["probability"].mean() == pytest.approx(81 / 306, abs=0.03)
     page = Path("surgery/report.html").read_text()

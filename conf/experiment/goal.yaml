@@ -3,7 +3,7 @@
 defaults:
   - override /algorithms:
       [adaboost, adacost, rusboost, uscboost, logistic, additive, extra_trees, gradient_boosting,
-       robust_rotated, kernel_ridge, svm]
+       deep_boosting, robust_rotated, kernel_ridge, svm]
 experiment: goal
 goal: f1
 unblended: [adaboost, adacost, rusboost, uscboost]  # on small tables they win weight by luck

@@ -9,15 +9,17 @@ import pytest
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import precision_score, recall_score
+from sklearn.metrics import average_precision_score, precision_score, recall_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import LinearSVC
 
 import uscboost
 from helpers import run_here, toy_dataset
 from uscboost.analysis.decision import recommended
+from uscboost.bench import registry
 from uscboost.bench.builder import build_study
 from uscboost.bench.decision import Calibrated, blend_weights
 from uscboost.bench.details import importances
@@ -150,6 +152,21 @@ def test_in_python_the_papers_methods_stay_out_of_the_blend():
     data, names = toy_dataset(), ["uscboost", "logistic", "svm"]
     result = uscboost.compare(data.features, data.labels, names, goal="f1", folds=2)
     assert {member.key for member in result.model[-1].estimator_.members} == {"logistic", "svm"}
+
+
+def test_the_default_blend_learns_a_numeric_code_as_a_library_booster_does():
+    rng = np.random.default_rng(0)
+    shop, risky = rng.integers(200, size=6000), rng.random(200) < 0.2
+    X = pd.DataFrame(rng.normal(size=(6000, 9))).add_prefix("noise").assign(shop=shop * 1.0)
+    y = (rng.random(6000) < np.where(risky[shop], 0.8, 0.01)).astype(int)
+    dataset = replace(toy_dataset(), features=X[:2500], labels=y[:2500])
+    config = {"algorithms": registry.methods_of("goal"), "goal": "f1"}
+    ours = refit(build_study(config, [dataset]), "blend")
+    peer = HistGradientBoostingClassifier().fit(X[:2500], y[:2500])
+    scores = [
+        average_precision_score(y[2500:], m.predict_proba(X[2500:])[:, 1]) for m in (ours, peer)
+    ]
+    assert scores[0] > scores[1] - 0.02
 
 
 def test_the_blend_reuses_its_members_answers_and_counts_their_time():
