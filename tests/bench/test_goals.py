@@ -15,6 +15,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, precision_score, recall_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
 
 import uscboost
 from helpers import run_here, toy_dataset
@@ -162,10 +163,10 @@ def test_the_default_blend_learns_a_numeric_code_as_a_library_booster_does():
     dataset = replace(toy_dataset(), features=X[:2500], labels=y[:2500])
     config = {"algorithms": registry.methods_of("goal"), "goal": "f1"}
     ours = refit(build_study(config, [dataset]), "blend")
-    peer = HistGradientBoostingClassifier().fit(X[:2500], y[:2500])
-    scores = [
-        average_precision_score(y[2500:], m.predict_proba(X[2500:])[:, 1]) for m in (ours, peer)
-    ]
+    with threadpool_limits(1):  # OpenMP crawls when another test holds a core
+        peer = HistGradientBoostingClassifier().fit(X[:2500], y[:2500])
+        answers = [model.predict_proba(X[2500:])[:, 1] for model in (ours, peer)]
+    scores = [average_precision_score(y[2500:], answer) for answer in answers]
     assert scores[0] > scores[1] - 0.02
 
 
