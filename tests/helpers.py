@@ -14,6 +14,7 @@ import pytest
 import yaml
 from pypdf import PdfReader
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.naive_bayes import GaussianNB
 
 import uscboost
 from uscboost.bench.algorithm import Algorithm
@@ -64,6 +65,20 @@ class Scripted(ClassifierMixin, BaseEstimator):
 
     def predict(self, X):
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+
+class Signed(GaussianNB):
+    """Records where it was fitted. It is here so that workers can import it."""
+
+    def fit(self, X, y):
+        self.process_, self.rows_ = os.getpid(), len(y)
+        return super().fit(X, y)
+
+
+class Unsendable(Signed):
+    def fit(self, X, y):
+        self.hook_ = lambda: None
+        return super().fit(X, y)
 
 
 def fitted_on(learner):

@@ -12,6 +12,7 @@ from uscboost.bench import registry
 from uscboost.bench.backends import LocalBackend
 from uscboost.bench.builder import build_study, suitable_cv
 from uscboost.bench.runner import run_study
+from uscboost.bench.training import Training
 from uscboost.comparison import Comparison as Comparison
 from uscboost.data.advice import Advice
 from uscboost.data.dataset import Dataset
@@ -119,11 +120,16 @@ def compare(
         "scorers": scorers,
     }
     study = build_study(config, [summarised(dataset)])
-    results = run_study(study, backend)
+    final = Training.on_all_rows(study)
+    results = run_study(study, backend, final=final)
     if len(failed := results.failures):
         first = f"{failed['algorithm'].iloc[0]}: {cut_short(failed['message'].iloc[0])}"
         warnings.warn(f"{len(failed)} fits failed; see .messages. {first}", stacklevel=2)
-    return Comparison._of(study, results)
+    comparison = Comparison._of(study, results, final)
+    for key in final.failures.keys() - set(failed["algorithm"]):
+        cause = cut_short(final.failures[key])
+        warnings.warn(f"{key} failed on all rows, so it is in no model. {cause}", stacklevel=2)
+    return comparison
 
 
 def _dataset(X: Any, y: Any, groups: Any, time: Any, positive: Any, keep: Any) -> Dataset:

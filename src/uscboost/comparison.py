@@ -14,6 +14,7 @@ from sklearn.pipeline import Pipeline
 from uscboost.analysis.standing import leaderboard, standing
 from uscboost.bench.results import Results
 from uscboost.bench.study import Study
+from uscboost.bench.training import Training
 from uscboost.saved_model import best_key, decide, refit
 
 
@@ -54,7 +55,7 @@ class Comparison:
     _run: tuple[Study, Results] | None = field(default=None, repr=False)
 
     @classmethod
-    def _of(cls, study: Study, results: Results) -> Self:
+    def _of(cls, study: Study, results: Results, final: Training) -> Self:
         state = standing(results, study.metric)
         made = cls(
             state.leader if state else None,
@@ -67,7 +68,7 @@ class Comparison:
             results.row_scores.frame() if results.row_scores else pd.DataFrame(),
             (study, results),
         )
-        if (model := decide(study, results)) is not None:
+        if (model := decide(study, results, final)) is not None:
             vars(made)["model"] = model
         return made
 

@@ -59,11 +59,11 @@ class OwnLabels(ClassifierMixin, BaseEstimator):
         return scores if self._order[1] == 1 else -scores
 
 
-def refit(study: Study, algorithm_key: str) -> Pipeline:
+def refit(study: Study, algorithm_key: str, final: Training | None = None) -> Pipeline:
     """One algorithm, fitted on all the rows of the study's first dataset but a test file's."""
     dataset = study.datasets[0]
     algorithm = next(entry for entry in study.algorithms if entry.key == algorithm_key)
-    training = Training(study, dataset, dataset.training_rows, "all rows")
+    training = final or Training.on_all_rows(study)
 
     def around(form: Form, encoder: Encoder, unfitted: Any, fitted: Any) -> Pipeline:
         columns: Any = "passthrough"
@@ -93,12 +93,20 @@ def best_key(study: Study, results: Results) -> str | None:
     return state.leader if state else None
 
 
-def decide(study: Study, results: Results) -> Pipeline | None:
+def decide(study: Study, results: Results, final: Training) -> Pipeline | None:
     """For a goal on one table, fit the model to use, and tell the report of it."""
-    if not (study.goal and len(study.datasets) == 1 and (key := best_key(study, results))):
+    if not (study.final_jobs() and (key := best_key(study, results))):
         return None
-    with warnings.catch_warnings(action="ignore"):  # the folds have given them
-        model = refit(study, key)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # the folds have given them
+            model = refit(study, key, final)
+    except (Exception, SystemExit):
+        if not final.failures:
+            raise
+        return None  # the comparison still stands
+    finally:
+        if final.failures:
+            results.run["failed_on_all_rows"] = final.failures
     decision = model[-1].estimator_
     weights = dict(zip((m.key for m in decision.members), decision.weights, strict=True))
     results.run["decision"] = {

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from uscboost.bench.evaluate import Failure, Outcome
-from uscboost.bench.study import Job
+from uscboost.bench.study import ALL_ROWS, Job
 
-Finished = dict[Job, Outcome | Failure]
+Answer = Outcome | Failure | bytes  # the last from a fit on all rows
+Finished = dict[Job, Answer]
 
 
 class Batches:
@@ -24,11 +25,11 @@ class Batches:
     def take(self, workers: int) -> list[Job]:
         """Batches shrink towards the end, so that the workers finish together."""
         size = max(1, min(len(self) // (2 * workers), self.largest))
-        if self._whole_folds and self.largest > 1:
+        if self._whole_folds and self.largest > 1 and self._waiting[0].fold != ALL_ROWS:
             fold = self._waiting[0][:3]
             size = len(list(takewhile(lambda job: job[:3] == fold, self._waiting)))
         return [self._waiting.popleft() for _ in range(size)]
 
-    def settle(self, batch: Sequence[Job], outcomes: Sequence[Outcome | Failure]) -> Finished:
+    def settle(self, batch: Sequence[Job], outcomes: Sequence[Answer]) -> Finished:
         self._waiting.extendleft(reversed(batch[len(outcomes) :]))
         return dict(zip(batch, outcomes, strict=False))

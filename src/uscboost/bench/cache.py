@@ -10,10 +10,11 @@ import json
 import zlib
 from base64 import b64decode, b64encode
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
-from uscboost.bench.evaluate import Failure, Outcome
+from uscboost.bench.batches import Finished
+from uscboost.bench.evaluate import Outcome
 from uscboost.bench.fingerprint import cell_keys
 from uscboost.bench.study import Job, Study
 from uscboost.errors import InputError
@@ -49,7 +50,7 @@ class Cache:
                 if wanted and (scores or not study.keep_scores):
                     yield job, Outcome._make([*fields, b64decode(scores), True])
 
-    def store(self, finished: Mapping[Job, Outcome | Failure]) -> None:
+    def store(self, finished: Finished) -> None:
         lines = defaultdict(list)
         for job, outcome in finished.items():
             if isinstance(outcome, Outcome):

@@ -4,7 +4,7 @@ import hashlib
 import pickle
 import warnings
 from collections.abc import Iterator, Sized
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from copy import deepcopy
 from functools import cache, partial
 from pathlib import Path
@@ -96,6 +96,15 @@ def evaluate(study: Study, job: Job, fold: Fold) -> Outcome | Failure:
         except (Exception, SystemExit) as error:  # a user's estimator may raise anything
             return Failure(f"{type(error).__name__}: {error}")
     return outcome._replace(warning=str(caught[0].message)) if caught else outcome
+
+
+def pickled_member(study: Study, job: Job) -> bytes:
+    """Empty if it cannot be fitted or sent. Whoever needs the member then fits it, and sees why."""
+    with suppress(Exception, SystemExit), warnings.catch_warnings(action="ignore"):
+        with _in_this_folder():
+            member = Training.on_all_rows(study).member(study.algorithms[job.algorithm])
+        return pickle.dumps(member)
+    return b""
 
 
 @contextmanager

@@ -22,6 +22,8 @@ from uscboost.bench.threshold import TUNABLE
 from uscboost.data.dataset import Dataset
 from uscboost.errors import InputError
 
+ALL_ROWS = -1  # in place of a fold, for a part of the model to use
+
 
 class Job(NamedTuple):
     """One fit. `dataset` and `algorithm` are places in the study's lists."""
@@ -109,6 +111,13 @@ class Study:
     def jobs(self) -> Iterator[Job]:
         """Fits on one fold are neighbours, so that a batch encodes it once."""
         return map(Job._make, product(*map(range, self.shape)))
+
+    def final_jobs(self) -> list[Job]:
+        """A goal on one table ends in a model, most likely the blend. These fit its members."""
+        if not self.goal or len(self.datasets) > 1:
+            return []
+        keys = [algorithm.key for algorithm in self.algorithms]
+        return [Job(0, 0, ALL_ROWS, keys.index(algorithm.key)) for algorithm in self.blended]
 
     def split(self, dataset: int, repeat: int, fold: int) -> Split:
         masks = np.unpackbits(self._packed(dataset, repeat)[fold], axis=-1)

@@ -3,8 +3,9 @@
 import warnings
 from contextlib import suppress
 from copy import deepcopy
+from functools import partial
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.base import clone
@@ -41,7 +42,13 @@ class Training:
         if noise := dataset.settings.get("noise"):
             self.labels = swap_labels(self.labels, noise, self.seed("noise"))
         self._encoded: dict[Form, tuple[Encoder, Any]] = {}
-        self._members: dict[str, _Member] = {}
+        self.members: dict[str, _Member] = {}
+        self.failures: dict[str, str] = {}  # why an algorithm is not among them
+
+    @classmethod
+    def on_all_rows(cls, study: Study) -> Self:
+        """Those of the first dataset, without a test file's."""
+        return cls(study, study.datasets[0], study.datasets[0].training_rows, "all rows")
 
     def seed(self, purpose: str) -> int:
         return derive_seed(self.study.cv.seed, self.dataset.base, purpose, *self.place)
@@ -78,7 +85,7 @@ class Training:
     def decision(self, algorithm: Algorithm) -> tuple[Decision, float]:
         """For the study's goal, and the seconds that it took. The blend reuses the others' fits."""
         assert self.study.goal
-        members = self._blendable() if algorithm.key == BLEND else [self._member(algorithm)]
+        members = self._blendable() if algorithm.key == BLEND else [self.member(algorithm)]
         scored = ~np.isnan(members[0].held_out)
         truth, each = self.labels[scored], np.array([m.held_out[scored] for m in members])
         weights = blend_weights(truth, each)
@@ -92,18 +99,20 @@ class Training:
     def _blendable(self) -> list[_Member]:
         members = []
         for algorithm in self.study.blended:
-            with suppress(Exception, SystemExit):  # its own fit reports that
-                members.append(self._member(algorithm))
+            with suppress(Exception, SystemExit):  # it is among the failures
+                members.append(self.member(algorithm))
         if not (members := [m for m in members if m.model.encoder.form != "given"]):
             raise ValueError("No algorithm is left to blend.")
         return members
 
-    def _member(self, algorithm: Algorithm) -> _Member:
-        if algorithm.key not in self._members:
-            self._members[algorithm.key] = algorithm.in_its_form(
-                lambda form: self._calibrate(algorithm, form)
-            )
-        return self._members[algorithm.key]
+    def member(self, algorithm: Algorithm) -> _Member:
+        if (key := algorithm.key) not in self.members:
+            try:
+                self.members[key] = algorithm.in_its_form(partial(self._calibrate, algorithm))
+            except (Exception, SystemExit) as error:  # a user's estimator may raise anything
+                self.failures[key] = f"{type(error).__name__}: {error}"
+                raise
+        return self.members[key]
 
     def _calibrate(self, algorithm: Algorithm, form: Form) -> _Member:
         (encoder, X), y, started = self.encoded(form), self.labels, perf_counter()

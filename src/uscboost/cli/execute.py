@@ -10,6 +10,7 @@ from uscboost.bench.folder import check_destination
 from uscboost.bench.results import Results
 from uscboost.bench.reuse import joined
 from uscboost.bench.runner import run_study
+from uscboost.bench.training import Training
 from uscboost.cli import terminal
 from uscboost.cli.progress import progress
 from uscboost.cli.sections import makers
@@ -25,11 +26,10 @@ def check_out(settings: Settings) -> None:
 def execute(settings: Settings, config: str) -> tuple[Results, Pipeline | None]:
     """A goal on one table also gives the model to use."""
     with _saying_what_is_kept(settings):
-        results = fit(settings)
+        final = Training.on_all_rows(settings.study)
+        results = fit(settings, final)
         results.run.update(settings.contents)
-        if settings.study.goal and len(settings.study.datasets) == 1:
-            terminal.say("Fitting the model to use.")
-        model = decide(settings.study, results)
+        model = decide(settings.study, results, final)
         out = settings.out or new_run_folder()
         written, finding = write_results(results, out, config, makers(results.run["sections"]))
     terminal.show_results(results, finding, written)
@@ -38,10 +38,11 @@ def execute(settings: Settings, config: str) -> tuple[Results, Pipeline | None]:
     return results, model
 
 
-def fit(settings: Settings) -> Results:
+def fit(settings: Settings, final: Training | None = None) -> Results:
     cache = Cache(settings.cache, settings.study) if settings.cache else None
-    with progress(settings.study.size) as advance:
-        results = run_study(settings.study, settings.backend, cache, advance)
+    last = settings.study.final_jobs() if final else []
+    with progress(settings.study.size + len(last)) as advance:
+        results = run_study(settings.study, settings.backend, cache, advance, final)
     if cached := results.timings["cached"].sum():
         terminal.say(f"{cached:,} of {len(results.folds):,} fits came from the cache.")
     return joined(results, settings.stored) if settings.stored else results

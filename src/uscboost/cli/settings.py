@@ -42,7 +42,8 @@ class Settings:
 
     def status(self, results: Results) -> int:
         counted = [each.key for each in self.study.algorithms if each.base not in self.may_fail]
-        return int(results.failures["algorithm"].isin(counted).any())
+        failed = {*results.failures["algorithm"], *results.run.get("failed_on_all_rows", ())}
+        return int(not failed.isdisjoint(counted))
 
 
 def read_settings(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = None) -> Settings:

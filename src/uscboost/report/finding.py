@@ -7,6 +7,7 @@ from uscboost.analysis.scores import originals
 from uscboost.analysis.standing import Standing, gaps, standing
 from uscboost.bench.results import Results
 from uscboost.data.advice import flag
+from uscboost.errors import cut_short
 from uscboost.report.answer import answer
 from uscboost.report.details import Details
 from uscboost.report.document import Section, cell, listing
@@ -24,11 +25,22 @@ def finding(results: Results, sections: Iterable[Section]) -> list[str]:
         paragraphs += [_scope(results) + _leader(results, state), _in_rows(results, state.leader)]
     else:
         paragraphs.append("No dataset was finished by all the algorithms, so none leads.")
-    paragraphs.append(_dates(results))
+    paragraphs += [*_failed_on_all_rows(results), _dates(results)]
     if len(results.failures):
         failed = f"{len(results.failures):,} of {len(results.folds):,} fits failed."
         paragraphs.append(f"{failed} {left_out(results)}".strip())
     return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def _failed_on_all_rows(results: Results) -> list[str]:
+    """Those that failed in a fold too are in the table of failures."""
+    so = "the blend to use lacks it" if "decision" in results.run else "there is no model to use"
+    return [
+        f"{results.algorithms.loc[key, 'title']} finished every fold but failed on all rows, so "
+        f"{so}. {cut_short(cause)}"
+        for key, cause in results.run.get("failed_on_all_rows", {}).items()
+        if key not in set(results.failures["algorithm"])
+    ]
 
 
 def _dates(results: Results) -> str:
