@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 
 .DEFAULT_GOAL := help
-.PHONY: help setup reproduce reproduce-all verify bench test test-floors check lock
+.PHONY: help setup reproduce reproduce-all verify bench test test-slow test-floors check lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' Makefile
@@ -34,10 +34,13 @@ verify: $(READY) ## Fit the paper's experiment again, uncached, and compare with
 bench: $(READY) ## Measure speed and memory beside peer libraries (ARGS="small large" picks parts)
 	$(BIN)/python scripts/benchmark.py $(ARGS)
 
-test: $(READY) ## Run the tests
-	$(BIN)/pytest -q -n 2 --dist worksteal
+test: $(READY) ## Run the tests, but for the slow ones
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "not slow"
 
-test-floors: $(READY) ## Run the tests on the oldest versions that pyproject.toml allows
+test-slow: $(READY) ## Run those: the browser, killed runs, the install and the manual's walk-throughs
+	$(BIN)/pytest -q -n 2 --dist worksteal -m slow
+
+test-floors: $(READY) ## Run all tests on the oldest versions that pyproject.toml allows
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-floors
 	$(BIN)/uv pip install --quiet --python .venv-floors --resolution lowest-direct -e ".[boosters,dask,dev]"
 	.venv-floors/bin/pytest -q -n 2 --dist worksteal

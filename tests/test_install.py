@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).resolve().parent.parent
 UV = shutil.which("uv", path=Path(sys.executable).parent)
 PACKAGED = {"src/uscboost": "", "conf": "conf", "datasets": "datasets"}

@@ -12,6 +12,8 @@ from helpers import typeset
 from uscboost.bench import metrics
 from uscboost.cli.main import main
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parent.parent
 # As many as the tests among 25 methods need, and small ones.
 FEW_FAMILIES = (

@@ -14,6 +14,8 @@ from sklearn.dummy import DummyClassifier
 from helpers import WITNESS, run_here, start_command, toy_study, wait_until, write_method
 from uscboost.cli.main import main
 
+pytestmark = pytest.mark.slow
+
 RUN = "run datasets=[haberman] algorithms=[witness,uscboost] cv.repeats=8 -cd ../conf".split()
 FITS = 40  # of each algorithm
 

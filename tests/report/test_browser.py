@@ -15,7 +15,7 @@ from uscboost import CARTClassifier, compare
 from uscboost.report.build import write_results
 
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
-pytestmark = pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")]
 
 MARKUP, FORMULA = "</script><img src=x onerror=alert(1)>", "=1+1 & 50%"
 METHODS = [MARKUP, FORMULA, *(f"Method{letter}" for letter in "ABCDEFGHIJKLMN")]
