@@ -21,6 +21,11 @@ def unknown(kind: str, name: object, choices: Iterable[object]) -> InputError:
     return InputError(f"Unknown {kind} '{name}'.{hint} Choose from: {listed}.")
 
 
+def with_its_type(error: BaseException) -> str:
+    """Another library's message may be empty, or say little alone."""
+    return f"{type(error).__name__}: {error}"
+
+
 def cut_short(text: str, most: int = 300) -> str:
     """Another library's message may hold a whole array."""
     return text if len(text) <= most else f"{text[:most]}… ({len(text) - most:,} more characters)"

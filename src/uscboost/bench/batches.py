@@ -7,8 +7,8 @@ from itertools import takewhile
 from uscboost.bench.evaluate import Failure, Outcome
 from uscboost.bench.study import ALL_ROWS, Job
 
-Answer = Outcome | Failure | bytes  # the last from a fit on all rows
-Finished = dict[Job, Answer]
+Reply = Outcome | Failure | bytes  # the last from a fit on all rows
+Finished = dict[Job, Reply]
 
 
 class Batches:
@@ -30,6 +30,6 @@ class Batches:
             size = len(list(takewhile(lambda job: job[:3] == fold, self._waiting)))
         return [self._waiting.popleft() for _ in range(size)]
 
-    def settle(self, batch: Sequence[Job], outcomes: Sequence[Answer]) -> Finished:
+    def settle(self, batch: Sequence[Job], outcomes: Sequence[Reply]) -> Finished:
         self._waiting.extendleft(reversed(batch[len(outcomes) :]))
         return dict(zip(batch, outcomes, strict=False))

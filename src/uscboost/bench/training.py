@@ -20,6 +20,7 @@ from uscboost.bench.study import Study
 from uscboost.bench.threshold import THRESHOLD_FOLDS, TunedThreshold, held_out_scores
 from uscboost.data.dataset import Dataset
 from uscboost.data.encoder import OUR_FORMS, Encoder, Form
+from uscboost.errors import with_its_type
 
 _MANY_POSITIVES = 100  # with which three inner folds calibrate as well as five
 
@@ -110,7 +111,7 @@ class Training:
             try:
                 self.members[key] = algorithm.in_its_form(partial(self._calibrate, algorithm))
             except (Exception, SystemExit) as error:  # a user's estimator may raise anything
-                self.failures[key] = f"{type(error).__name__}: {error}"
+                self.failures[key] = with_its_type(error)
                 raise
         return self.members[key]
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 # The heavy imports wait until the study has arrived, so that workers start side by side.
 if TYPE_CHECKING:
-    from uscboost.bench.batches import Answer
+    from uscboost.bench.batches import Reply
     from uscboost.bench.study import Job, Study
 
 _BATCH_SECONDS = 0.25  # what a crash can cost, beyond the fits under way
@@ -32,13 +32,13 @@ class Worker:
 
     def run(
         self, jobs: Sequence["Job"], announce: Callable[[int], None] = lambda place: None
-    ) -> list["Answer"]:
+    ) -> list["Reply"]:
         """Run the first of the jobs, and as many more as there is time for."""
         from uscboost.bench.evaluate import Fold, evaluate, pickled_member
         from uscboost.bench.study import ALL_ROWS
 
         deadline = time.monotonic() + _BATCH_SECONDS
-        outcomes: list[Answer] = []
+        outcomes: list[Reply] = []
         # One thread a fit: workers share the cores, and sums must not depend on how many there are.
         with self._thread_pools.limit(limits=1):
             for index, job in enumerate(jobs):
