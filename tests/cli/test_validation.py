@@ -14,6 +14,7 @@ import uscboost
 from uscboost.bench.periods import forward
 from uscboost.cli.main import main
 from uscboost.data.cells import Notation
+from uscboost.data.sources import DatasetSpec, load_own
 from uscboost.data.times import moments
 from uscboost.errors import InputError
 
@@ -134,6 +135,70 @@ def test_a_test_file_is_read_as_the_training_file_and_scores_the_saved_model(cap
     draws = pd.read_csv("out/details.csv").query("algorithm == 'cart'")["value"]
     assert draws.std() == pytest.approx(np.sqrt(board["cart"] * (1 - board["cart"]) / 200), rel=0.2)
     assert "paired bootstrap" in said
+
+
+def joined(training, test):
+    """The dataset of two files. Each is a name, and the column that it has beside `x`."""
+    for name, column in (training, test):
+        table = TABLE[["x", "state"]][:60].assign(column=column)
+        write = {"csv": table.to_csv, "xlsx": table.to_excel, "parquet": table.to_parquet}
+        write[name.partition(".")[2]](name, index=False)
+    return load_own("data", DatasetSpec(file=training[0], test=test[0], target="state"))
+
+
+@pytest.mark.parametrize("formats", ["csv csv", "csv xlsx", "xlsx parquet", "parquet csv"])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [True, False],
+        [True, True],
+        [True, False, None],
+        ["TRUE", "FALSE"],
+        ["007", "A", "B", "None"],
+        ["$1,200.50", "$3.00", None],
+        [3, 1, None],
+        [None],
+    ],
+    ids=str,
+)
+def test_a_copy_of_the_training_file_is_read_as_the_same_rows(cells, formats):
+    column, (first, second) = cells * (60 // len(cells)), formats.split()
+    dataset = joined((f"t.{first}", column), (f"later.{second}", column))
+    for table in (dataset.features, dataset.as_given):
+        pd.testing.assert_frame_equal(table[:60], table[60:].reset_index(drop=True))
+    assert "column" in dataset.as_given
+
+
+def test_truth_values_may_have_gaps_that_training_did_not():
+    dataset = joined(("t.csv", [True, False] * 30), ("later.csv", ["false", None, "TRUE"] * 20))
+    np.testing.assert_array_equal(dataset.as_given["column"][60:63], [0, np.nan, 1])
+
+
+def test_a_truth_value_among_numbers_is_refused():
+    with pytest.raises(InputError, match="'True' in data row 2 is not one"):
+        joined(("t.csv", [2.5, 7] * 30), ("later.csv", [2.5, True] * 30))
+
+
+@pytest.mark.parametrize("dropped", [None, range(60)], ids=["empty", "identifier"])
+def test_a_column_that_training_dropped_may_hold_anything_in_the_test_file(dropped):
+    dataset = joined(("t.csv", dropped), ("later.csv", "called twice"))
+    assert dataset.features["x"].tolist() == 2 * TABLE["x"][:60].tolist()
+    assert dataset.as_given["column"][60:].isna().all()
+    assert any(note.endswith("unreadable are empty: column.") for note in dataset.notes)
+
+
+def test_a_method_finds_a_column_by_its_place_though_the_test_file_lacks_an_earlier_one():
+    table = TABLE[["day", "x", "state"]].assign(noise=np.arange(N) % 7)
+    table[:300].to_csv("t.csv", index=False)
+    table[300:500].drop(columns="day").to_csv("later.csv", index=False)
+    dataset = load_own("data", DatasetSpec(file="t.csv", test="later.csv", target="state"))
+    assert dataset.as_given.iloc[:, 1].tolist() == TABLE["x"][:500].tolist()
+
+
+def test_identifiers_in_a_test_file_keep_their_zeros():
+    codes = [f"{row:04}" for row in range(60)]
+    dataset = joined(("t.csv", [f"A{code}" for code in codes]), ("later.csv", codes))
+    assert dataset.as_given["column"][60:].tolist() == codes
 
 
 def test_a_goal_on_a_test_file_goes_from_the_command_to_predictions_and_back(capsys):

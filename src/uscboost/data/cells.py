@@ -93,6 +93,12 @@ def spread(values: Sequence[float], texts: pd.Series) -> pd.Series:
     return pd.Series(np.append(values, np.nan)[texts.array.codes], texts.index, name=texts.name)
 
 
+def truth_values(texts: pd.Series) -> pd.Series | None:
+    """Ones and zeros, if every word is true or false."""
+    words = [word.lower() for word in categories_of(texts)]
+    return spread([w == "true" for w in words], texts) if set(words) <= {"true", "false"} else None
+
+
 def recoded(codes: Array, words: Sequence[str | None], like: pd.Series) -> pd.Series:
     """A column with the word at each code. Equal words become one category."""
     categories = sorted({word for word in words if word is not None})

@@ -20,6 +20,7 @@ from uscboost.data.cells import (
     merge_spellings,
     spread,
     trimmed,
+    truth_values,
 )
 from uscboost.data.columns import typed
 from uscboost.data.dataset import find_name
@@ -193,10 +194,9 @@ class Cleaner:
 
 def _as_labels(texts: pd.Series, decimal: str) -> pd.Series:
     """Whole numbers and truth values become what pandas makes of them, so 1 and 1.0 are one."""
-    words = [word.lower() for word in categories_of(texts)]
-    if set(words) <= {"true", "false"}:
-        return spread([word == "true" for word in words], texts).astype(bool)
-    numbers = [read_number(word, decimal) for word in words]
+    if (truths := truth_values(texts)) is not None:
+        return truths.astype(bool)
+    numbers = [read_number(word, decimal) for word in categories_of(texts)]
     if all(abs(number) < 2**53 and number.is_integer() for number in numbers):
         return spread(numbers, texts).astype(np.int64)
     return texts

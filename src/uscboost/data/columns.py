@@ -7,7 +7,15 @@ import numpy as np
 import pandas as pd
 
 from uscboost.data.advice import flag
-from uscboost.data.cells import Notation, NumberStyle, categories_of, counts_of, is_nominal, spread
+from uscboost.data.cells import (
+    Notation,
+    NumberStyle,
+    categories_of,
+    counts_of,
+    is_nominal,
+    spread,
+    truth_values,
+)
 from uscboost.data.numerals import SIGNS, decimal_marks, read_number, split_unit
 from uscboost.errors import InputError
 
@@ -29,10 +37,10 @@ def typed(column: pd.Series, notation: Notation) -> tuple[pd.Series, NumberStyle
 
 def as_numbers(column: pd.Series, notation: Notation) -> pd.Series:
     """For a column that is known to hold numbers."""
-    if column.dtype == bool:
-        return column.astype(float)
     if (numbers := notation.stored_numbers(column)) is None:
         texts = notation.texts(column.astype(object))
+        if (truths := truth_values(texts)) is not None:
+            return truths
         style = (notation.styles or {}).get(column.name, NumberStyle())
         decimal = notation.decimal or style.decimal or _own_decimal(texts)
         numbers = _parsed(texts, style._replace(decimal=decimal), training=False)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from uscboost.arrays import Array
+from uscboost.data.advice import few
 from uscboost.data.cells import is_nominal
 from uscboost.data.cleaner import Cleaner
 from uscboost.data.dataset import Dataset, find_label
@@ -29,20 +30,29 @@ def with_test_file(dataset: Dataset, spec: DatasetSpec) -> Dataset:
 
 
 def _joined(dataset: Dataset, spec: DatasetSpec, caught: list[warnings.WarningMessage]) -> Dataset:
-    reader = RawColumns(dataset.notation).fit(dataset.features)
-    own = replace(spec, target=dataset.layout["target"], nominal=reader.text_columns())
+    texts = tuple(dataset.as_given.select_dtypes("str"))
+    own = replace(spec, target=dataset.layout["target"], nominal=texts)
     own = replace(own, drop=(), group="", time="")  # it need not have those columns
     table = read_file(Path(spec.test).expanduser(), own)
     cleaner = Cleaner(table, own)
     labels = _class_numbers(cleaner.take_target(), dataset)
-    reader.notation = replace(reader.notation, decimal=spec.decimal or table.decimal)
-    rows = reader.transform(cleaner.frame)
+    reader = RawColumns(replace(dataset.notation, decimal=spec.decimal or table.decimal))
+    rows = reader.fit(dataset.features).transform(cleaner.frame)
     kinds = {name: column.dtype for name, column in dataset.features.items() if is_nominal(column)}
     features = pd.concat([dataset.features, rows.astype(kinds)], ignore_index=True)
-    given = dataset.as_given.loc[:, lambda frame: frame.columns.isin([*cleaner.frame, *features])]
-    given_rows = RawColumns(reader.notation).fit(given).transform(cleaner.frame)
+    # The columns that are no features keep their places, by which an estimator may select.
+    given, blank = dataset.as_given, []
+    for name in given.columns.difference(features.columns):
+        try:
+            reader.fit(given[[name]]).transform(cleaner.frame)
+        except InputError:
+            blank.append(name)
+    cleaner.frame[blank] = np.nan
+    given_rows = reader.fit(given).transform(cleaner.frame)
 
     remarks = [*table.notes, *cleaner.notes, *(f"Warning: {each.message}" for each in caught)]
+    if blank:
+        remarks.append(f"Dropped columns that are absent or unreadable are empty: {few(blank)}.")
     n, all_labels = len(dataset.labels), np.r_[dataset.labels, labels]
     numbers = identical_rows(dict(features.items()), all_labels)
     if copies := np.isin(numbers[n:], numbers[:n]).sum():
