@@ -129,12 +129,24 @@ def test_a_test_file_is_read_as_the_training_file_and_scores_the_saved_model(cap
     assert "did not see" not in said
     board = pd.read_csv("out/leaderboard.csv", index_col="algorithm")["accuracy"]
     rows = TABLE[300:500].assign(shop="007")
-    assert (joblib.load("m").predict(rows) == rows["state"]).mean() == pytest.approx(
-        board.max(), abs=0.03
-    )
+    assert (joblib.load("m").predict(rows) == rows["state"]).mean() == pytest.approx(board.max())
     draws = pd.read_csv("out/details.csv").query("algorithm == 'cart'")["value"]
     assert draws.std() == pytest.approx(np.sqrt(board["cart"] * (1 - board["cart"]) / 200), rel=0.2)
     assert "paired bootstrap" in said
+
+
+@pytest.mark.parametrize("flags", ["", "--goal cost:5"])
+def test_the_saved_model_is_the_very_one_that_the_test_file_measured(flags):
+    TABLE[:300].to_csv("t.csv", index=False)
+    TABLE[300:].to_csv("later.csv", index=False)
+    seeded = "algorithms=[balanced_bagging,extra_trees]"
+    assert compare(f"--test later.csv --save-model m {seeded} {flags}") == 0
+    key = "blend" if "goal" in flags else pd.read_csv("out/leaderboard.csv")["algorithm"][0]
+    tested = pd.read_parquet("out/scores.parquet").query("algorithm == @key")
+    fold = pd.read_csv("out/folds.csv", index_col="algorithm").loc[key]
+    model = joblib.load("m")
+    np.testing.assert_allclose(model.predict_proba(TABLE[300:])[:, 0], tested["score"], atol=1e-9)
+    assert (model.predict(TABLE[300:]) == "bad").sum() == fold["tp"] + fold["fp"]
 
 
 def joined(training, test):

@@ -48,8 +48,10 @@ class Training:
 
     @classmethod
     def on_all_rows(cls, study: Study) -> Self:
-        """Those of the first dataset, without a test file's."""
-        return cls(study, study.datasets[0], study.datasets[0].training_rows, "all rows")
+        """Those of the first dataset. With a test file, this repeats the fit that it measured."""
+        dataset = study.datasets[0]
+        place = (0, 0) if dataset.validation == "test" else ("all rows",)
+        return cls(study, dataset, dataset.training_rows, *place)
 
     def seed(self, purpose: str) -> int:
         return derive_seed(self.study.cv.seed, self.dataset.base, purpose, *self.place)
