@@ -25,9 +25,11 @@ from uscboost.bench.builder import build_study
 from uscboost.bench.decision import Calibrated, blend_weights
 from uscboost.bench.details import importances
 from uscboost.bench.goals import Goal
+from uscboost.bench.results import Results
 from uscboost.bench.training import Training
 from uscboost.data.encoder import Encoder
 from uscboost.errors import InputError
+from uscboost.report.answer import answer
 from uscboost.saved_model import refit
 
 GOALS = ["f1", "gmean", "mcc", "balanced_accuracy", "cost:20", "recall:0.8", "precision:0.5"]
@@ -226,6 +228,15 @@ def test_a_goal_that_no_threshold_meets_says_what_can_be_reached():
     result = uscboost.compare(X, y, QUICK, goal="precision:0.95")
     assert "No threshold meets the goal. The highest precision" in result._repr_html_()
     assert result.messages["message"].str.contains("No threshold gives a precision of 0.95").any()
+
+
+def test_the_answer_says_if_its_threshold_flags_unlike_those_that_were_measured(tmp_path):
+    X, y = table()
+    result = uscboost.compare(X, y, {"bayes": GaussianNB()}, goal="recall:0.8")
+    results = Results.read(result.save(tmp_path).parent)
+    assert "expect about" not in " ".join(answer(results))
+    results.run["decision"]["threshold"] = result.scores["score"].quantile(0.9)
+    assert "expect about 100 flags" in " ".join(answer(results))
 
 
 def test_a_model_that_ignores_the_limit_does_not_lead_by_flagging_everybody():

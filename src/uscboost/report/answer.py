@@ -1,5 +1,7 @@
 """The answer of a run with a goal, in words that need no statistics."""
 
+from math import isclose
+
 import numpy as np
 
 from uscboost.analysis.decision import (
@@ -29,6 +31,7 @@ def answer(results: Results) -> list[str]:
         f"Of every 1,000 rows, {rounded(present)} are '{positive}'. It flags {rates['flagged']}, "
         f"catches {rates['caught']} and raises {rates['false_alarms']} false alarms. These were "
         "measured on rows that it had not seen, with 95% intervals in brackets.",
+        *_unlike_the_folds(results, key),
         " ".join([_against_no_model(results, key), *_shortfall(results, key)]),
         *_luck(results, key),
         *_members(results, key),
@@ -46,6 +49,19 @@ def goal_style(results: Results) -> str:
 
 def _count(found: Estimate) -> str:
     return "{} ({} to {})".format(*map(rounded, found[:3]))
+
+
+def _unlike_the_folds(results: Results, key: str) -> list[str]:
+    """The counts are from each fold's own threshold, and the final one can lie far from them."""
+    chosen, rows = results.run["decision"]["threshold"], results.test_rows(key)
+    flagged = 1000 * (rows["score"] > chosen).mean()
+    said, low, high = per_thousand(results, key)["flagged"][:3]
+    if low <= flagged <= high or isclose(flagged, said, rel_tol=0.1):
+        return []
+    return [
+        f"But expect about {rounded(flagged)} flags. Each test chose a threshold of its own, and "
+        f"{chosen:.3g} would have flagged that many of the same rows."
+    ]
 
 
 def _against_no_model(results: Results, key: str) -> str:
