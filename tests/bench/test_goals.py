@@ -239,6 +239,14 @@ def test_the_answer_says_if_its_threshold_flags_unlike_those_that_were_measured(
     assert "expect about 100 flags" in " ".join(answer(results))
 
 
+def test_a_method_that_ties_with_the_blend_is_not_said_to_be_better():
+    X, y = table(300, signal=20)
+    result = uscboost.compare(X, y, QUICK, goal="f1")
+    assert result.leaderboard["f1"].max() == result.leaderboard.loc["blend", "f1"]
+    assert result.leaderboard.index[0] != "blend"
+    assert "scored better" not in result._repr_html_()
+
+
 def test_a_model_that_ignores_the_limit_does_not_lead_by_flagging_everybody():
     X, y = table()
     result = uscboost.compare(X, y, QUICK | {"blind": DummyClassifier()}, goal="precision:0.5")

@@ -113,6 +113,8 @@ def _luck(results: Results, key: str) -> list[str]:
     if leader == key:
         return []
     gap, style = gaps(results, leader).loc[key], goal_style(results)
+    if isclose(gap["difference"], 0, abs_tol=1e-9):
+        return []
     size, low, high = (cell(gap[name], style).text for name in ("difference", "low", "high"))
     goal, board = Goal.read(results.run["goal"]), decisions(results)
     why = f"The best of {len(results.algorithms)} can lead so by chance"
