@@ -149,6 +149,18 @@ def test_the_saved_model_is_the_very_one_that_the_test_file_measured(flags):
     assert (model.predict(TABLE[300:]) == "bad").sum() == fold["tp"] + fold["fp"]
 
 
+@pytest.mark.parametrize(("later", "shared"), [(280, 20), (300, 0), (None, 0)])
+def test_groups_in_both_files_are_counted_and_not_said_to_be_apart(later, shared, capsys):
+    table = TABLE.assign(patient=[f"{row // 10:03}" for row in range(N)])
+    table[:300].to_csv("t.csv", index=False)
+    (table[later:] if later else TABLE[300:]).to_csv("later.csv", index=False)
+    assert compare("--test later.csv --group patient algorithms=[cart]") == 0
+    said = capsys.readouterr().out + Path("out/report.html").read_text()
+    assert ("group is also in the training file" in said) == bool(shared)
+    assert not shared or f"training file: {shared}." in said
+    assert "each group in one fold" not in said
+
+
 def joined(training, test):
     """The dataset of two files. Each is a name, and the column that it has beside `x`."""
     for name, column in (training, test):

@@ -106,6 +106,9 @@ class Cleaner:
             )
         return np.asarray(pd.factorize(texts)[0], np.int64)
 
+    def texts(self, name: str) -> pd.Series:
+        return self.notation.texts(self.frame[self._find([name])[0]])
+
     def features(self) -> dict[str, pd.Series]:
         nominal, dropped = set(self._find(self.spec.nominal)), set(self._find(self.spec.drop))
         kept = nominal.union(self._find(self.spec.keep))

@@ -13,24 +13,27 @@ from uscboost.data.cells import is_nominal
 from uscboost.data.cleaner import Cleaner
 from uscboost.data.dataset import Dataset, find_label
 from uscboost.data.files import read_file
+from uscboost.data.header import RawTable
 from uscboost.data.raw_columns import PandasReadingWarning, RawColumns
 from uscboost.data.screening import identical_rows
 from uscboost.data.spec import DatasetSpec
 from uscboost.errors import InputError
 
 
-def with_test_file(dataset: Dataset, spec: DatasetSpec) -> Dataset:
+def with_test_file(dataset: Dataset, training: RawTable, spec: DatasetSpec) -> Dataset:
     try:
         with warnings.catch_warnings(record=True, action="always") as caught:
             warnings.simplefilter("ignore", PandasReadingWarning)
-            return _joined(dataset, spec, caught)
+            return _joined(dataset, training, spec, caught)
     except InputError as error:
         error.add_note(f"This is about the test file {spec.test}.")
         raise
 
 
-def _joined(dataset: Dataset, spec: DatasetSpec, caught: list[warnings.WarningMessage]) -> Dataset:
-    texts = tuple(dataset.as_given.select_dtypes("str"))
+def _joined(
+    dataset: Dataset, training: RawTable, spec: DatasetSpec, caught: list[warnings.WarningMessage]
+) -> Dataset:
+    texts = (*dataset.as_given.select_dtypes("str"), spec.group)
     own = replace(spec, target=dataset.layout["target"], nominal=texts)
     own = replace(own, drop=(), group="", time="")  # it need not have those columns
     table = read_file(Path(spec.test).expanduser(), own)
@@ -40,15 +43,9 @@ def _joined(dataset: Dataset, spec: DatasetSpec, caught: list[warnings.WarningMe
     rows = reader.fit(dataset.features).transform(cleaner.frame)
     kinds = {name: column.dtype for name, column in dataset.features.items() if is_nominal(column)}
     features = pd.concat([dataset.features, rows.astype(kinds)], ignore_index=True)
-    # The columns that are no features keep their places, by which an estimator may select.
-    given, blank = dataset.as_given, []
-    for name in given.columns.difference(features.columns):
-        try:
-            reader.fit(given[[name]]).transform(cleaner.frame)
-        except InputError:
-            blank.append(name)
-    cleaner.frame[blank] = np.nan
-    given_rows = reader.fit(given).transform(cleaner.frame)
+    blank = _unreadable(dataset.as_given.drop(columns=features.columns), cleaner.frame, reader)
+    cleaner.frame[blank] = np.nan  # they keep their places, by which an estimator may select
+    given_rows = reader.fit(dataset.as_given).transform(cleaner.frame)
 
     remarks = [*table.notes, *cleaner.notes, *(f"Warning: {each.message}" for each in caught)]
     if blank:
@@ -57,6 +54,11 @@ def _joined(dataset: Dataset, spec: DatasetSpec, caught: list[warnings.WarningMe
     numbers = identical_rows(dict(features.items()), all_labels)
     if copies := np.isin(numbers[n:], numbers[:n]).sum():
         remarks.append(f"Warning: rows identical to a training row: {copies:,}.")
+    if shared := _rows_of_known_groups(cleaner, Cleaner(training, spec), spec.group):
+        remarks.append(
+            f"Warning: rows whose group is also in the training file: {shared:,}. They flatter a "
+            "model that is meant for new groups."
+        )
     counts = ", ".join(
         f"'{c}' ({n:,})" for c, n in zip(dataset.classes, np.bincount(labels), strict=True)
     )
@@ -74,9 +76,26 @@ def _joined(dataset: Dataset, spec: DatasetSpec, caught: list[warnings.WarningMe
         groups=after(dataset.groups),
         times=after(dataset.times),
         held_out=np.arange(len(features)) >= n,
-        given=pd.concat([given, given_rows], ignore_index=True),
+        given=pd.concat([dataset.as_given, given_rows], ignore_index=True),
         notes=(*dataset.notes, *notes),
     )
+
+
+def _unreadable(dropped: pd.DataFrame, rows: pd.DataFrame, reader: RawColumns) -> list[str]:
+    names = []
+    for name in dropped:
+        try:
+            reader.fit(dropped[[name]]).transform(rows)
+        except InputError:
+            names.append(name)
+    return names
+
+
+def _rows_of_known_groups(test: Cleaner, training: Cleaner, group: str) -> int:
+    try:
+        return int(test.texts(group).isin(training.texts(group).dropna()).sum()) if group else 0
+    except InputError:  # the test file need not have the column
+        return 0
 
 
 def _class_numbers(target: pd.Series, dataset: Dataset) -> Array:

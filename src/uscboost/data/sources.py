@@ -53,7 +53,7 @@ def load_own(key: str, spec: DatasetSpec) -> Dataset:
     if others and not spec.target and plain_name(target) != "class":
         note += f" If '{others[0]}' holds the classes, add {flag('target', others[0])}."
     dataset = summarised(replace(dataset, notes=(note, *dataset.notes)))
-    return with_test_file(dataset, spec) if spec.test else dataset
+    return with_test_file(dataset, table, spec) if spec.test else dataset
 
 
 def _from_bundled_form(key: str, spec: DatasetSpec, frame: pd.DataFrame) -> Dataset:

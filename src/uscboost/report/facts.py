@@ -55,10 +55,11 @@ def marks_note(results: Results) -> str:
 def protocol_text(results: Results) -> str:
     protocol = results.run["protocol"]
     runs = "one run" if protocol["repeats"] == 1 else f"{protocol['repeats']} repeats"
-    rules = ", each group in one fold" if results.datasets["grouped"].any() else ""
+    kinds = set(results.datasets["validation"])
+    grouped = results.datasets["grouped"].any() and kinds != {"test"}  # two files may share groups
+    rules = ", each group in one fold" if grouped else ""
     if protocol.get("threshold") == "tuned":
         rules += f", with thresholds tuned for {results.metric_titles[results.run['metric']]}"
-    kinds = set(results.datasets["validation"])
     if kinds == {"test"}:
         return f"one test file{rules}"
     if kinds == {"fold"}:
