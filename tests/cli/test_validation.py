@@ -85,6 +85,22 @@ def test_times_that_leave_doubt_are_refused(cells, message):
         moments(pd.Series(cells, name="day"), Notation())
 
 
+@pytest.mark.parametrize("stored", [str, float])
+@pytest.mark.parametrize("style", ["%m.%Y", "%m%Y", "%d%m%Y", "%m%d%Y"])
+def test_dates_that_are_numbers_with_the_year_last_are_refused(style, stored):
+    with pytest.raises(InputError, match="year last"):
+        moments(DAYS.dt.strftime(style).astype(stored), Notation())
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [[2019, 2020, 2021], [201911, 201912, 202001], [41990, 42005, 42020], [0.2, 1.2, 1.5]],
+    ids=["years", "months", "days in a spreadsheet", "hours"],
+)
+def test_other_numbers_that_end_like_years_keep_their_order(numbers):
+    assert moments(pd.Series(numbers), Notation()).tolist() == [0, 1, 2]
+
+
 def test_time_shows_what_shuffled_folds_hide(capsys):
     TABLE.sample(frac=1, random_state=0).to_csv("t.csv", index=False)
     assert compare("cv.repeats=1") == 0

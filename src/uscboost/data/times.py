@@ -31,7 +31,20 @@ def moments(column: pd.Series, notation: Notation) -> Array:
             f"The time column '{column.name}' is empty in data row {times.isna().idxmax() + 1:,} "
             f"(such rows: {times.isna().sum():,}). Give every row a time."
         )
-    return np.asarray(pd.factorize(times, sort=True)[0], np.int64)
+    ranks, distinct = pd.factorize(times, sort=True)
+    if distinct.dtype.kind == "f" and _end_in_years(distinct.to_numpy()):
+        raise InputError(
+            f"In the time column '{column.name}', numbers such as {column.iloc[0]} look like dates "
+            "with the year last, so their size is not their order. Write them as 2024-01-31."
+        )
+    return np.asarray(ranks, np.int64)
+
+
+def _end_in_years(numbers: Array) -> bool:
+    """As 31012024 and 01.2024 do."""
+    digits = (numbers * 10_000).round() if (numbers % 1).any() else numbers
+    before, years = np.divmod(digits, 10_000)
+    return bool(((years >= 1900) & (years < 2100)).all() and len(set(before)) > 1)
 
 
 def _date_ranks(words: pd.Series, name: str) -> list[float]:
