@@ -72,6 +72,15 @@ def test_dates_as_people_write_them_are_put_in_order(style):
     assert moments(shuffled.dt.strftime(style), Notation()).tolist() == list(shuffled.index // 5)
 
 
+@pytest.mark.parametrize("first", [0, 9, 12, 15])
+@pytest.mark.parametrize("style", ["%m/%d/%Y %I:%M %p", "%d.%m.%y %I:%M:%S%p", "%Y-%m-%d %I:%M %p"])
+def test_a_clock_of_twelve_hours_is_read_whichever_hour_comes_first(style, first):
+    stamps = pd.Series(pd.date_range(f"2024-01-13 {first}:30", periods=4, freq="37h"))
+    assert moments(stamps.dt.strftime(style), Notation()).tolist() == [0, 1, 2, 3]
+    noon = pd.Series(pd.date_range("2024-01-13 11:30", periods=3, freq="h"))
+    assert moments(noon.dt.strftime(style), Notation()).tolist() == [0, 1, 2]
+
+
 @pytest.mark.parametrize(
     ("cells", "message"),
     [

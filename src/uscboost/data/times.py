@@ -67,6 +67,10 @@ def _date_ranks(words: pd.Series, name: str) -> list[float]:
 
 
 def _formats(word: str) -> list[str]:
+    if clock := re.fullmatch(r"(?i)(.+) \d\d?:\d\d(:\d\d)?( ?)[AP]M", word):  # pandas fails on PM
+        day, seconds, space = clock.groups()
+        days = [each.replace("ISO8601", "%Y-%m-%d") for each in _formats(day)]
+        return [f"{each} %I:%M{':%S' if seconds else ''}{space}%p" for each in days]
     if re.fullmatch(r"\d{4} ?-?Q[1-4]|[^\W\d]+[-. ]+\d{4}", word):  # 2024Q1, Jan 2024
         return ["mixed"]
     if re.match(r"\d{4}-\d\d", word):
