@@ -66,6 +66,12 @@ def test_recoded_and_shifted_columns_are_named(capsys):
     said = capsys.readouterr().err
     assert "'plan' has categories that training did not see in 60 of 80 rows (75%): x, y" in said
     assert "'kg' has shifted" in said
+    assert "empty" not in said
+    rows.assign(plan=None, kg=None).to_csv("new.csv", index=False)
+    scored("new.csv")
+    said = capsys.readouterr().err
+    assert "'kg' is empty in every row" in said
+    assert "'plan' is empty in every row" in said
 
 
 def test_the_output_keeps_every_cell_and_the_order_of_the_rows():

@@ -24,7 +24,7 @@ def shift(numbers: pd.Series, trained: Profile) -> str:
     points, shares, count = trained
     values = np.sort(numbers.dropna().to_numpy(np.float64))
     if not len(values):
-        return f"Column '{numbers.name}' is empty in every row." if len(numbers) >= 10 else ""
+        return emptiness(numbers)
     distance = np.abs(_shares(values, points) - shares).max()
     by_chance = _KOLMOGOROV * np.sqrt(1 / len(values) + 1 / count)
     low, high = points[0], points[-1]
@@ -36,6 +36,12 @@ def shift(numbers: pd.Series, trained: Profile) -> str:
         f"median {np.median(values):g}, and in training ran from {low:g} to {high:g} with median "
         f"{points[10]:g}. Check its unit and how it was read."
     )
+
+
+def emptiness(column: pd.Series) -> str:
+    """A warning if it has no value, in too many rows for chance."""
+    empty = len(column) >= 10 and not column.count()
+    return f"Column '{column.name}' is empty in every row." if empty else ""
 
 
 def _shares(values: Array, points: Array) -> Array:

@@ -15,7 +15,7 @@ from uscboost.data.advice import few, together
 from uscboost.data.cells import NA_WORDS, Notation, categories_of, is_nominal, loose, recoded
 from uscboost.data.columns import as_numbers
 from uscboost.data.dataset import find_name
-from uscboost.data.drift import Profile, profile, shift
+from uscboost.data.drift import Profile, emptiness, profile, shift
 from uscboost.data.encoding import from_other_frames
 from uscboost.data.header import column_names
 from uscboost.data.screening import unfit_for_learning
@@ -135,6 +135,8 @@ class RawColumns(TransformerMixin, BaseEstimator):
         if column.dtype.kind in "biuf" and len(by_key) < len(known):
             _warn_of_pandas(name, "is not text, so codes such as 7 and 007 have become one")
         texts = self.notation.texts(column.astype(object), exact)
+        if known and (warning := emptiness(texts)):
+            warnings.warn(warning, stacklevel=2)
         words = categories_of(texts)
         matched = [word if word in exact else by_key.get(_key(word)) for word in words]
         if unseen := [word for word, match in zip(words, matched, strict=True) if match is None]:
