@@ -126,9 +126,9 @@ def compare(
         first = f"{failed['algorithm'].iloc[0]}: {cut_short(failed['message'].iloc[0])}"
         warnings.warn(f"{len(failed)} fits failed; see .messages. {first}", stacklevel=2)
     comparison = Comparison._of(study, results, final)
-    for key in final.failures.keys() - set(failed["algorithm"]):
-        cause = cut_short(final.failures[key])
-        warnings.warn(f"{key} failed on all rows, so it is in no model. {cause}", stacklevel=2)
+    for key, cause in results.late_failures.items():
+        message = f"{key} failed on all rows, so it is in no model. {cut_short(cause)}"
+        warnings.warn(message, stacklevel=2)
     return comparison
 
 

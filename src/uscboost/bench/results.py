@@ -59,6 +59,12 @@ class Results:
     def detail(self, kind: str) -> pd.DataFrame:
         return self.details[self.details["kind"] == kind]
 
+    @property
+    def late_failures(self) -> dict[str, str]:
+        """The cause, for each algorithm that finished every fold but failed on all rows."""
+        causes, in_folds = self.run.get("failed_on_all_rows", {}), set(self.failures["algorithm"])
+        return {key: cause for key, cause in causes.items() if key not in in_folds}
+
     def test_rows(self, algorithm: str) -> pd.DataFrame:
         """Their `score` and `label`, of results that were read from a folder."""
         assert self.folder

@@ -42,7 +42,7 @@ class Settings:
 
     def status(self, results: Results) -> int:
         counted = [each.key for each in self.study.algorithms if each.base not in self.may_fail]
-        failed = {*results.failures["algorithm"], *results.run.get("failed_on_all_rows", ())}
+        failed = {*results.failures["algorithm"], *results.late_failures}
         return int(not failed.isdisjoint(counted))
 
 

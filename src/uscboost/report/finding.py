@@ -33,13 +33,11 @@ def finding(results: Results, sections: Iterable[Section]) -> list[str]:
 
 
 def _failed_on_all_rows(results: Results) -> list[str]:
-    """Those that failed in a fold too are in the table of failures."""
     so = "the blend to use lacks it" if "decision" in results.run else "there is no model to use"
     return [
         f"{results.algorithms.loc[key, 'title']} finished every fold but failed on all rows, so "
         f"{so}. {cut_short(cause)}"
-        for key, cause in results.run.get("failed_on_all_rows", {}).items()
-        if key not in set(results.failures["algorithm"])
+        for key, cause in results.late_failures.items()
     ]
 
 
