@@ -54,7 +54,7 @@ def _joined(
     numbers = identical_rows(dict(features.items()), all_labels)
     if copies := np.isin(numbers[n:], numbers[:n]).sum():
         remarks.append(f"Warning: rows identical to a training row: {copies:,}.")
-    if shared := _rows_of_known_groups(cleaner, Cleaner(training, spec), spec.group):
+    if spec.group and (shared := _rows_of_known_groups(cleaner, training, spec)):
         remarks.append(
             f"Warning: rows whose group is also in the training file: {shared:,}. They flatter a "
             "model that is meant for new groups."
@@ -91,9 +91,10 @@ def _unreadable(dropped: pd.DataFrame, rows: pd.DataFrame, reader: RawColumns) -
     return names
 
 
-def _rows_of_known_groups(test: Cleaner, training: Cleaner, group: str) -> int:
+def _rows_of_known_groups(test: Cleaner, training: RawTable, spec: DatasetSpec) -> int:
+    known = Cleaner(training, spec).texts(spec.group).dropna()
     try:
-        return int(test.texts(group).isin(training.texts(group).dropna()).sum()) if group else 0
+        return int(test.texts(spec.group).isin(known).sum())
     except InputError:  # the test file need not have the column
         return 0
 

@@ -23,7 +23,8 @@ def answer(results: Results) -> list[str]:
     decision, titles = results.run["decision"], results.algorithms["title"]
     key, positive = decision["algorithm"], results.datasets["classes"].iloc[0][1]
     model = "the blend" if key == BLEND else titles[key]
-    rates = {name: _count(found) for name, found in per_thousand(results, key).items()}
+    counts = per_thousand(results, key)
+    rates = {name: _count(found) for name, found in counts.items()}
     present = decisions(results).loc[EVERYBODY, "caught"]
     return [
         f"Use {model}, and flag a row if its probability of '{positive}' is above "
@@ -31,7 +32,7 @@ def answer(results: Results) -> list[str]:
         f"Of every 1,000 rows, {rounded(present)} are '{positive}'. It flags {rates['flagged']}, "
         f"catches {rates['caught']} and raises {rates['false_alarms']} false alarms. These were "
         "measured on rows that it had not seen, with 95% intervals in brackets.",
-        *_unlike_the_folds(results, key),
+        *_unlike_the_folds(results, key, counts["flagged"]),
         " ".join([_against_no_model(results, key), *_shortfall(results, key)]),
         *_luck(results, key),
         *_members(results, key),
@@ -51,11 +52,11 @@ def _count(found: Estimate) -> str:
     return "{} ({} to {})".format(*map(rounded, found[:3]))
 
 
-def _unlike_the_folds(results: Results, key: str) -> list[str]:
+def _unlike_the_folds(results: Results, key: str, measured: Estimate) -> list[str]:
     """The counts are from each fold's own threshold, and the final one can lie far from them."""
     chosen, rows = results.run["decision"]["threshold"], results.test_rows(key)
     flagged = 1000 * (rows["score"] > chosen).mean()
-    said, low, high = per_thousand(results, key)["flagged"][:3]
+    said, low, high = measured[:3]
     if low <= flagged <= high or isclose(flagged, said, rel_tol=0.1):
         return []
     return [
