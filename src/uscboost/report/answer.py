@@ -33,6 +33,7 @@ def answer(results: Results) -> list[str]:
         f"catches {rates['caught']} and raises {rates['false_alarms']} false alarms. These were "
         "measured on rows that it had not seen, with 95% intervals in brackets.",
         *_unlike_the_folds(results, key, counts["flagged"]),
+        *_warnings(results),
         " ".join([_against_no_model(results, key), *_shortfall(results, key)]),
         *_luck(results, key),
         *_members(results, key),
@@ -63,6 +64,12 @@ def _unlike_the_folds(results: Results, key: str, measured: Estimate) -> list[st
         f"But expect about {rounded(flagged)} flags. Each test chose a threshold of its own, and "
         f"{chosen:.3g} would have flagged that many of the same rows."
     ]
+
+
+def _warnings(results: Results) -> list[str]:
+    """Such as of a leak, which would make the counts too good."""
+    notes = results.datasets["notes"].iloc[0]
+    return [note for note in notes if note.removeprefix("Test file: ").startswith("Warning")]
 
 
 def _against_no_model(results: Results, key: str) -> str:
