@@ -95,10 +95,40 @@ def test_times_that_leave_doubt_are_refused(cells, message):
 
 
 @pytest.mark.parametrize("stored", [str, float])
-@pytest.mark.parametrize("style", ["%m.%Y", "%m%Y", "%d%m%Y", "%m%d%Y"])
+@pytest.mark.parametrize("style", ["%m.%Y", "%m%Y", "%d%m%Y", "%m%d%Y", "%d%m%y", "%m%d%y"])
 def test_dates_that_are_numbers_with_the_year_last_are_refused(style, stored):
     with pytest.raises(InputError, match="year last"):
         moments(DAYS.dt.strftime(style).astype(stored), Notation())
+
+
+@pytest.mark.parametrize("stored", [str, float])
+@pytest.mark.parametrize("periods", [12, 52], ids=["months", "weeks"])
+@pytest.mark.parametrize("stop", [".", ""])
+def test_months_and_weeks_need_their_leading_zeros(stop, periods, stored):
+    def cells(style):
+        written = [f"{year}{stop}{n + 1:{style}}" for year in (2023, 2024) for n in range(periods)]
+        return pd.Series(written).astype(stored)
+
+    assert moments(cells("02"), Notation()).tolist() == list(range(2 * periods))
+    with pytest.raises(InputError, match="leading zero"):
+        moments(cells(""), Notation())
+
+
+ORDERED = {
+    "two-digit year first": DAYS.dt.strftime("%y%m%d").unique().astype(int),
+    "quarters": [year * 100 + quarter for year in range(2001, 2013) for quarter in (1, 2, 3, 4)],
+    "days since 1960": range(20_100, 23_200, 7),
+    "fractions of years": (2020 + np.arange(36) / 12).round(2),
+    "tenths of years": (2020 + np.arange(30) / 10).round(1),
+    "weeks of a summer": [2023.18, 2023.19, 2023.2, 2023.21, 2023.3],
+    "a counter": range(19_990, 200_100, 97),
+    "month and year": pd.date_range("2023-09", periods=9, freq="MS").strftime("%m/%Y"),
+}
+
+
+@pytest.mark.parametrize("cells", ORDERED.values(), ids=ORDERED)
+def test_times_that_only_resemble_the_refused_ones_keep_their_order(cells):
+    assert moments(pd.Series(cells), Notation()).tolist() == list(range(len(cells)))
 
 
 @pytest.mark.parametrize(
@@ -117,6 +147,7 @@ def test_time_shows_what_shuffled_folds_hide(capsys):
     assert compare("--time day") == 0
     said, fits = capsys.readouterr().out, pd.read_csv("out/folds.csv")
     assert "Shuffled" not in said
+    assert "'day' runs from 2023-11-05 to 2024-03-03, in 120 different times." in said
     recalls = fits.query("algorithm == 'uscboost'")["recall"].tolist()
     assert min(recalls[:4]) > 0.6 > 0.2 > recalls[4]
     f1 = fits.pivot_table("f1", "fold", "algorithm")
@@ -184,6 +215,30 @@ def test_groups_in_both_files_are_counted_and_not_said_to_be_apart(later, shared
     assert ("group is also in the training file" in said) == bool(shared)
     assert not shared or f"training file: {shared}." in said
     assert "each group in one fold" not in said
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+@pytest.mark.parametrize(("start", "early"), [(0, 300), (290, 10), (300, 0), (None, 0)])
+def test_test_rows_that_do_not_follow_training_are_counted(start, early, form):
+    Path("t.csv").write_text(TABLE[:300].to_csv(index=False) + ",12.5,,\n")  # with a total
+    later = TABLE.drop(columns="day") if start is None else TABLE[start:]
+    getattr(later, f"to_{form}")(f"later.{form}", index=False)
+    spec = DatasetSpec(file="t.csv", test=f"later.{form}", target="state", time="day")
+    said = [note for note in load_own("data", spec).notes if "no later" in note]
+    assert [f"file's last: {early}." in note for note in said] == [True] * bool(early)
+
+
+def test_warnings_about_the_data_stand_beside_the_answer(capsys):
+    table = TABLE.assign(refund=RARE * 50.0)
+    table[:300].to_csv("t.csv", index=False)
+    table[290:].to_csv("later.csv", index=False)
+    assert compare("--test later.csv --time day --goal f1") == 0
+    said, page = capsys.readouterr().out, Path("out/report.html").read_text()
+    for text in (said[said.index("flag a row if") :], page):
+        opening = text[: text.index("Flag nobody")]
+        assert "one column alone: refund" in opening
+        assert "no later than" in opening
+        assert "The test file has" not in opening
 
 
 def joined(training, test):

@@ -29,7 +29,7 @@ from uscboost.data.limits import check_limit
 from uscboost.data.numerals import read_number
 from uscboost.data.screening import unfit_for_learning
 from uscboost.data.spec import DatasetSpec
-from uscboost.data.times import moments
+from uscboost.data.times import moments, span
 from uscboost.errors import InputError
 
 _MOST_FOLDS = 100
@@ -79,11 +79,13 @@ class Cleaner:
             texts = texts.cat.remove_unused_categories()
         return _as_labels(texts, self.notation.decimal or ".")
 
-    def take_times(self) -> Array:
-        """The column is no feature: what comes later lies beyond all that training saw."""
+    def take_times(self) -> tuple[Array, str]:
+        """And their span. The column is no feature: later times lie beyond all in training."""
         (name,) = self._find([self.spec.time])
         is_group = name in self._find(list(filter(None, [self.spec.group])))
-        return moments(self.frame[name] if is_group else self.frame.pop(name), self.notation)
+        column = self.frame[name] if is_group else self.frame.pop(name)
+        ranks = moments(column, self.notation)
+        return ranks, span(column, ranks)
 
     def take_folds(self) -> Array:
         (name,) = self._find([self.spec.fold])
@@ -106,8 +108,8 @@ class Cleaner:
             )
         return np.asarray(pd.factorize(texts)[0], np.int64)
 
-    def texts(self, name: str) -> pd.Series:
-        return self.notation.texts(self.frame[self._find([name])[0]])
+    def column(self, name: str) -> pd.Series:
+        return self.frame[self._find([name])[0]]
 
     def features(self) -> dict[str, pd.Series]:
         nominal, dropped = set(self._find(self.spec.nominal)), set(self._find(self.spec.drop))

@@ -39,6 +39,7 @@ class Dataset:
     held_out: Array | None = None  # a mask of the rows from a test file
     folds: Array | None = None  # each row's test fold, if the data gives them
     dated: str = ""  # a column that looks as if it told the time
+    span: str = ""  # of the times, in words
 
     @property
     def base(self) -> str:

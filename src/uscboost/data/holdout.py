@@ -1,6 +1,8 @@
 """Add the rows of a test file to a dataset. They are read as a saved model would read them."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +19,7 @@ from uscboost.data.header import RawTable
 from uscboost.data.raw_columns import PandasReadingWarning, RawColumns
 from uscboost.data.screening import identical_rows
 from uscboost.data.spec import DatasetSpec
+from uscboost.data.times import moments
 from uscboost.errors import InputError
 
 
@@ -54,11 +57,8 @@ def _joined(
     numbers = identical_rows(dict(features.items()), all_labels)
     if copies := np.isin(numbers[n:], numbers[:n]).sum():
         remarks.append(f"Warning: rows identical to a training row: {copies:,}.")
-    if spec.group and (shared := _rows_of_known_groups(cleaner, training, spec)):
-        remarks.append(
-            f"Warning: rows whose group is also in the training file: {shared:,}. They flatter a "
-            "model that is meant for new groups."
-        )
+    if spec.group or spec.time:
+        remarks += _overlaps(Cleaner(training, spec), cleaner)
     counts = ", ".join(
         f"'{c}' ({n:,})" for c, n in zip(dataset.classes, np.bincount(labels), strict=True)
     )
@@ -91,12 +91,29 @@ def _unreadable(dropped: pd.DataFrame, rows: pd.DataFrame, reader: RawColumns) -
     return names
 
 
-def _rows_of_known_groups(test: Cleaner, training: RawTable, spec: DatasetSpec) -> int:
-    known = Cleaner(training, spec).texts(spec.group).dropna()
-    try:
-        return int(test.texts(spec.group).isin(known).sum())
-    except InputError:  # the test file need not have the column
-        return 0
+def _overlaps(training: Cleaner, test: Cleaner) -> Iterator[str]:
+    """Groups or times that are not asked for, or cannot be read in the test file, are let be."""
+    training.take_target()
+    spec, notation, n = training.spec, training.notation, len(training.frame)
+
+    def both(name: str) -> pd.Series:
+        columns = [part.column(name).astype(object) for part in (training, test)]
+        return pd.concat(columns, ignore_index=True)
+
+    with suppress(InputError):
+        groups = notation.texts(both(spec.group))
+        if shared := groups[n:].isin(groups[:n].dropna()).sum():
+            yield (
+                f"Warning: rows whose group is also in the training file: {shared:,}. They flatter "
+                "a model that is meant for new groups."
+            )
+    with suppress(InputError):
+        times = moments(both(spec.time), notation)
+        if early := (times[n:] <= times[:n].max()).sum():
+            yield (
+                f"Warning: rows no later than the training file's last: {early:,}. They flatter a "
+                "model that is to predict the future."
+            )
 
 
 def _class_numbers(target: pd.Series, dataset: Dataset) -> Array:

@@ -22,7 +22,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     cleaner = Cleaner(table, spec)
     target = cleaner.take_target()
     labels, classes = number_classes(target, spec.positive)
-    times = cleaner.take_times() if spec.time else None
+    times, span = cleaner.take_times() if spec.time else (None, "")
     folds = cleaner.take_folds() if spec.fold else None
     groups = cleaner.take_groups() if spec.group else None
     columns = cleaner.features()
@@ -58,6 +58,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
         layout=layout,
         given=given,
         times=times,
+        span=span,
         folds=folds,
         dated=next((name for name, column in cleaner.typed.items() if tells_time(column)), ""),
     )
@@ -82,6 +83,8 @@ def summarised(dataset: Dataset) -> Dataset:
     ]
     if gaps := int(dataset.features.isna().to_numpy().sum()):
         lines.append(f"Missing values: {gaps:,}.")
+    if dataset.span:
+        lines.append(dataset.span)
     if dataset.groups is not None:
         lines.append(f"The rows of each of {dataset.groups.max() + 1:,} groups stay in one fold.")
     return replace(dataset, notes=(*lines, *map(str, dataset.notes)))
