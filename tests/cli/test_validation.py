@@ -140,6 +140,26 @@ def test_other_numbers_that_end_like_years_keep_their_order(numbers):
     assert moments(pd.Series(numbers), Notation()).tolist() == [0, 1, 2]
 
 
+@pytest.mark.parametrize(
+    "times",
+    [
+        pd.CategoricalIndex([11, 12, 1], [10, 11, 12, 1], ordered=True),
+        pd.CategoricalIndex(["spring", "summer", "fall"], ["spring", "summer", "fall"], True),
+        pd.CategoricalIndex(["9", "10", "11"]),  # with no order of its own
+        pd.period_range("2023-12-25", periods=3, freq="W"),
+    ],
+    ids=["a fiscal year", "seasons", "numbers", "weeks"],
+)
+def test_a_type_that_has_an_order_keeps_it(times):
+    assert moments(pd.Series(times[[2, 0, 1, 0]]), Notation()).tolist() == [2, 0, 1, 0]
+
+
+def test_a_list_of_splits_is_refused_in_one_short_line():
+    with pytest.raises(InputError, match="whole number") as refusal:
+        uscboost.compare(TABLE[["x"]], RARE, "cart", folds=list(TimeSeriesSplit().split(RARE)))
+    assert len(str(refusal.value)) < 200
+
+
 def test_time_shows_what_shuffled_folds_hide(capsys):
     TABLE.sample(frac=1, random_state=0).to_csv("t.csv", index=False)
     assert compare("cv.repeats=1") == 0

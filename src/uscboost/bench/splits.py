@@ -15,7 +15,7 @@ from sklearn.model_selection import PredefinedSplit, StratifiedGroupKFold, Strat
 from uscboost.arrays import Array
 from uscboost.bench.periods import forward
 from uscboost.data.dataset import Dataset
-from uscboost.errors import InputError
+from uscboost.errors import InputError, cut_short
 
 INNER_FOLDS = 3
 _ENOUGH_TESTED = 10  # rows of each class, to choose a threshold on
@@ -111,7 +111,8 @@ class CrossValidation:
 
 def _require_whole(name: str, value: Any, least: int) -> None:
     if type(value) is not int or value < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+        shown = cut_short(repr(value), 60)
+        raise InputError(f"{name} must be a whole number of at least {least}, not {shown}.")
 
 
 def fixed_splits(dataset: Dataset, folds: int) -> list[Split]:

@@ -94,21 +94,17 @@ def _unreadable(dropped: pd.DataFrame, rows: pd.DataFrame, reader: RawColumns) -
 def _overlaps(training: Cleaner, test: Cleaner) -> Iterator[str]:
     """Groups or times that are not asked for, or cannot be read in the test file, are let be."""
     training.take_target()
-    spec, notation, n = training.spec, training.notation, len(training.frame)
-
-    def both(name: str) -> pd.Series:
-        columns = [part.column(name).astype(object) for part in (training, test)]
-        return pd.concat(columns, ignore_index=True)
-
+    spec, both, n = training.spec, (training, test), len(training.frame)
     with suppress(InputError):
-        groups = notation.texts(both(spec.group))
-        if shared := groups[n:].isin(groups[:n].dropna()).sum():
+        known, groups = (part.notation.texts(part.column(spec.group)) for part in both)
+        if shared := groups.isin(known).sum():
             yield (
                 f"Warning: rows whose group is also in the training file: {shared:,}. They flatter "
                 "a model that is meant for new groups."
             )
     with suppress(InputError):
-        times = moments(both(spec.time), notation)
+        column = pd.concat([part.column(spec.time) for part in both], ignore_index=True)
+        times = moments(column, training.notation)
         if early := (times[n:] <= times[:n].max()).sum():
             yield (
                 f"Warning: rows no later than the training file's last: {early:,}. They flatter a "

@@ -8,7 +8,7 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from uscboost.arrays import Array
-from uscboost.data.cells import Notation, categories_of, spread, trimmed
+from uscboost.data.cells import Notation, categories_of, is_nominal, spread, trimmed
 from uscboost.data.columns import as_numbers
 from uscboost.data.numerals import is_number
 from uscboost.errors import InputError
@@ -18,7 +18,9 @@ _ADVICE = "Write times as numbers, or as 2024-01-31."
 
 def moments(column: pd.Series, notation: Notation) -> Array:
     """For each row, how many different times come before its own."""
-    times = column if column.dtype.kind == "M" else notation.stored_numbers(column)
+    in_order = column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype)
+    in_order |= is_nominal(column) and column.cat.ordered
+    times = column if in_order else notation.stored_numbers(column)
     if times is None:
         texts = notation.texts(column.astype(object))
         words = categories_of(texts)
