@@ -94,6 +94,14 @@ def test_times_that_leave_doubt_are_refused(cells, message):
         moments(pd.Series(cells, name="day"), Notation())
 
 
+@pytest.mark.parametrize("step", ["D", "W", "MS"])
+@pytest.mark.parametrize("style", ["%y-%m-%d", "%y/%m/%d", "%y.%m.%d %H:%M"])
+def test_a_short_year_in_front_is_not_taken_for_the_day(style, step):
+    days = pd.Series(pd.date_range("2022-01-01", "2024-06-30", freq=step))
+    with pytest.raises(InputError, match="the year first"):
+        moments(days.dt.strftime(style), Notation())
+
+
 @pytest.mark.parametrize("stored", [str, float])
 @pytest.mark.parametrize("style", ["%m.%Y", "%m%Y", "%d%m%Y", "%m%d%Y", "%d%m%y", "%m%d%y"])
 def test_dates_that_are_numbers_with_the_year_last_are_refused(style, stored):
@@ -122,6 +130,11 @@ ORDERED = {
     "tenths of years": (2020 + np.arange(30) / 10).round(1),
     "weeks of a summer": [2023.18, 2023.19, 2023.2, 2023.21, 2023.3],
     "a counter": range(19_990, 200_100, 97),
+    "firsts of months": pd.date_range("2022-01", periods=30, freq="MS").strftime("%m/%d/%y"),
+    "weeks, day first": pd.date_range("2022-01", periods=90, freq="W").strftime("%d-%m-%y"),
+    "hours, day first": pd.date_range("2022-01-13", periods=90, freq="h").strftime(
+        "%d/%m/%y %H:%M"
+    ),
     "month and year": pd.date_range("2023-09", periods=9, freq="MS").strftime("%m/%Y"),
 }
 

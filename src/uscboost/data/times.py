@@ -86,20 +86,29 @@ def _lack_zeros(numbers: Array) -> bool:
 def _date_ranks(words: pd.Series, name: str) -> list[float]:
     """Every format that could have written the first word is tried on all of them."""
     with warnings.catch_warnings(action="ignore"):
-        readings = [
-            pd.to_datetime(words, format=each, errors="coerce", utc=True)
-            for each in _formats(words[0])
-        ]
+        formats = _formats(words[0])
+        turned = {re.sub(r"^%[dm](.)%[dm](.)%y", r"%y\1%m\2%d", each) for each in formats}
+        readings, year_first = (
+            [pd.to_datetime(words, format=each, errors="coerce", utc=True) for each in some]
+            for some in (formats, turned.difference(formats))
+        )
     best = max(readings, key=pd.Series.count)
     if best.hasnans:
         word = words[best.isna()].iloc[0][:60]
         raise InputError(f"In the time column '{name}', '{word}' is not read as one. {_ADVICE}")
-    if any(not other.hasnans and not other.rank().equals(best.rank()) for other in readings):
-        raise InputError(
-            f"In the time column '{name}', dates such as '{words[0]}' could have the day or the "
-            f"month first, and their order depends on it. {_ADVICE}"
-        )
+    rivals = {"day or the month": readings, "year": list(filter(_is_credible, year_first))}
+    for first, others in rivals.items():
+        if any(not other.hasnans and not other.rank().equals(best.rank()) for other in others):
+            raise InputError(
+                f"In the time column '{name}', dates such as '{words[0]}' could have the {first} "
+                f"first, and their order depends on it. {_ADVICE}"
+            )
     return list(best.rank())
+
+
+def _is_credible(dates: pd.Series) -> bool:
+    """Days that are taken for years span decades, and taken for months may all be January."""
+    return bool(np.ptp(dates.dt.year) < 20 and dates.dt.month.nunique() > 1)
 
 
 def _formats(word: str) -> list[str]:
