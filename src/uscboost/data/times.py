@@ -10,6 +10,7 @@ from pandas.tseries.api import guess_datetime_format
 from uscboost.arrays import Array
 from uscboost.data.cells import Notation, categories_of, is_nominal, spread, trimmed
 from uscboost.data.columns import as_numbers
+from uscboost.data.date_codes import misleading_code
 from uscboost.data.numerals import is_number
 from uscboost.errors import InputError
 
@@ -34,7 +35,7 @@ def moments(column: pd.Series, notation: Notation) -> Array:
             f"(such rows: {times.isna().sum():,}). Give every row a time."
         )
     ranks, distinct = pd.factorize(times, sort=True)
-    if distinct.dtype.kind == "f" and (kind := _misleading(distinct.to_numpy())):
+    if distinct.dtype.kind == "f" and (kind := misleading_code(distinct.to_numpy())):
         raise InputError(
             f"In the time column '{column.name}', numbers such as {column.iloc[0]} look like "
             f"{kind}, so their size is not their order. Write them as 2024-01-31."
@@ -46,41 +47,6 @@ def span(column: pd.Series, ranks: Array) -> str:
     """Shows a misreading that no rule could."""
     first, last = map(trimmed, column.iloc[[ranks.argmin(), ranks.argmax()]])
     return f"'{column.name}' runs from {first} to {last}, in {ranks.max() + 1:,} different times."
-
-
-def _misleading(numbers: Array) -> str:
-    if _end_in_years(numbers) or _end_in_short_years(numbers):
-        return "dates with the year last"
-    return "months or weeks without a leading zero" * _lack_zeros(numbers)
-
-
-def _are_years(numbers: Array) -> bool:
-    return bool(((numbers >= 1900) & (numbers < 2100)).all())
-
-
-def _end_in_years(numbers: Array) -> bool:
-    """As 31012024 and 01.2024 do."""
-    digits = (numbers * 10_000).round() if (numbers % 1).any() else numbers
-    before, years = np.divmod(digits, 10_000)
-    return _are_years(years) and len(set(before)) > 1
-
-
-def _end_in_short_years(numbers: Array) -> bool:
-    """As 310124 does. Of the two ends, the year is taken to be the one that varies less."""
-    first, middle, last = numbers // 10_000, numbers // 100 % 100, numbers % 100
-    month, day = sorted([first.max(), middle.max()])
-    is_date = min(first.min(), middle.min()) >= 1 and month <= 12 and day <= 31
-    return bool(is_date and np.ptp(last) < np.ptp(first))
-
-
-def _lack_zeros(numbers: Array) -> bool:
-    """As 2024.9 does beside 2024.11, and 20249 beside 202411."""
-    parts = [re.fullmatch(r"(\d{4})\.?([1-9]\d?)", trimmed(n)) for n in numbers]
-    if not all(parts):
-        return False
-    years, periods = np.array([part.groups() for part in parts if part], int).T
-    # With its zero, .20 would be read as .2 too. But no year has a week 60.
-    return bool(_are_years(years) and 10 < periods.max() <= 53 and {6, 7, 8, 9} & set(periods))
 
 
 def _date_ranks(words: pd.Series, name: str) -> list[float]:
