@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 
 import uscboost
 from helpers import run_here, toy_dataset
-from uscboost.analysis.decision import recommended
+from uscboost.analysis.decision import per_thousand, recommended
 from uscboost.bench import registry
 from uscboost.bench.builder import build_study
 from uscboost.bench.decision import Calibrated, blend_weights
@@ -237,6 +237,13 @@ def test_the_answer_says_if_its_threshold_flags_unlike_those_that_were_measured(
     assert "expect about" not in " ".join(answer(results))
     results.run["decision"]["threshold"] = result.scores["score"].quantile(0.9)
     assert "expect about 100 flags" in " ".join(answer(results))
+
+
+def test_no_interval_catches_more_positives_than_there_are():
+    results = run_here(study_of(toy_dataset(), bayes=GaussianNB()))
+    results.folds[["tp", "fp", "fn", "tn"]] = [[20, 80, 0, 0], [20, 80, 0, 0], [14, 50, 6, 30]]
+    highest = {name: found.high for name, found in per_thousand(results, "bayes").items()}
+    assert highest == pytest.approx({"flagged": 1000, "caught": 200, "false_alarms": 800})
 
 
 def test_a_method_that_ties_with_the_blend_is_not_said_to_be_better():

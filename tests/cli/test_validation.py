@@ -261,6 +261,31 @@ def test_test_rows_that_do_not_follow_training_are_counted(start, early, form):
     assert [f"file's last: {early}." in note for note in said] == [True] * bool(early)
 
 
+@pytest.mark.parametrize(
+    ("later", "unchecked"),
+    [
+        (TABLE, []),
+        (TABLE.assign(day=DAYS.dt.strftime("%d %b %Y")), ["day"]),
+        (TABLE.assign(day=DAYS.mask(DAYS.index == 400)), ["day"]),
+        (TABLE.drop(columns=["day", "shop"]), ["shop", "day"]),
+    ],
+)
+def test_an_overlap_that_cannot_be_looked_for_is_not_passed_over(later, unchecked):
+    TABLE[:300].to_csv("t.csv", index=False)
+    later[290:].to_csv("later.csv", index=False)
+    spec = DatasetSpec(file="t.csv", test="later.csv", target="state", time="day", group="shop")
+    said = [note for note in load_own("data", spec).notes if "may overlap" in note]
+    assert [note.split("'")[1] for note in said] == unchecked
+
+
+def test_the_table_of_the_data_says_that_it_counts_the_test_file_too():
+    TABLE[:300].to_csv("t.csv", index=False)
+    TABLE[300:].to_csv("later.csv", index=False)
+    assert compare("--test later.csv algorithms=[cart]") == 0
+    assert pd.read_csv("out/table2.csv")["rows"].tolist() == [N]
+    assert "include the test file" in Path("out/table2.md").read_text()
+
+
 def test_warnings_about_the_data_stand_beside_the_answer(capsys):
     table = TABLE.assign(refund=RARE * 50.0)
     table[:300].to_csv("t.csv", index=False)

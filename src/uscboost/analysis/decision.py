@@ -38,15 +38,18 @@ def per_thousand(results: Results, key: str) -> dict[str, Estimate]:
     """The rows flagged, caught and falsely flagged."""
     counts = _fold_counts(results, key)
     shares = 1000 * counts / counts.sum(axis=1, keepdims=True)
-    estimates = {}
+    test_to_train, estimates = results.datasets["test_to_train"].iloc[0], {}
+    # Folds drawn from one table share its rate of positives. Later rows have their own.
+    tp, fp, fn, tn = shares.mean(axis=0)
+    most = {"caught": tp + fn, "false_alarms": fp + tn} if test_to_train else {}
     for name, members in _RATES.items():
         if len(counts) > 1:
-            found = corrected_t(shares @ members, results.datasets["test_to_train"].iloc[0])
+            found = corrected_t(shares @ members, test_to_train)
         else:  # resampling the test rows is drawing from their four counts
             draws = np.random.default_rng(0).multinomial(counts.sum(), shares[0] / 1000, 2000)
             ends = np.quantile(1000 * draws @ members / counts.sum(), [LEVEL / 2, 1 - LEVEL / 2])
             found = Estimate(shares[0] @ members, *ends)
-        estimates[name] = Estimate(*np.clip(found[:3], 0, 1000))
+        estimates[name] = Estimate(*np.clip(found[:3], 0, most.get(name, 1000)))
     return estimates
 
 

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -92,24 +91,35 @@ def _unreadable(dropped: pd.DataFrame, rows: pd.DataFrame, reader: RawColumns) -
 
 
 def _overlaps(training: Cleaner, test: Cleaner) -> Iterator[str]:
-    """Groups or times that are not asked for, or cannot be read in the test file, are let be."""
     training.take_target()
-    spec, both, n = training.spec, (training, test), len(training.frame)
-    with suppress(InputError):
-        known, groups = (part.notation.texts(part.column(spec.group)) for part in both)
-        if shared := groups.isin(known).sum():
+    spec = training.spec
+    for name, check in ((spec.group, _shared_groups), (spec.time, _early_rows)):
+        try:
+            yield from check(training, test) if name else ()
+        except InputError:
             yield (
-                f"Warning: rows whose group is also in the training file: {shared:,}. They flatter "
-                "a model that is meant for new groups."
+                f"Warning: '{name}' is absent, has gaps or is not written as in the training file, "
+                "so the two files may overlap in it unnoticed."
             )
-    with suppress(InputError):
-        column = pd.concat([part.column(spec.time) for part in both], ignore_index=True)
-        times = moments(column, training.notation)
-        if early := (times[n:] <= times[:n].max()).sum():
-            yield (
-                f"Warning: rows no later than the training file's last: {early:,}. They flatter a "
-                "model that is to predict the future."
-            )
+
+
+def _shared_groups(*both: Cleaner) -> Iterator[str]:
+    known, groups = (part.notation.texts(part.column(both[0].spec.group)) for part in both)
+    if shared := groups.isin(known).sum():
+        yield (
+            f"Warning: rows whose group is also in the training file: {shared:,}. They flatter "
+            "a model that is meant for new groups."
+        )
+
+
+def _early_rows(training: Cleaner, test: Cleaner) -> Iterator[str]:
+    columns = [part.column(training.spec.time) for part in (training, test)]
+    times, n = moments(pd.concat(columns, ignore_index=True), training.notation), len(columns[0])
+    if early := (times[n:] <= times[:n].max()).sum():
+        yield (
+            f"Warning: rows no later than the training file's last: {early:,}. They flatter a "
+            "model that is to predict the future."
+        )
 
 
 def _class_numbers(target: pd.Series, dataset: Dataset) -> Array:

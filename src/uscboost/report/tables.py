@@ -72,7 +72,8 @@ def table2(results: Results) -> Section:
     }
     if not is_multiclass(results):
         del columns["classes"]
-    note = f"IR is the imbalance ratio, majority over minority. {marks_note(results)}"
+    both = "The counts include the test file. " * ("test" in set(results.datasets["validation"]))
+    note = f"{both}IR is the imbalance ratio, majority over minority. {marks_note(results)}"
     return Section("Table 2. The datasets", [frame_table("", frame, columns, note)])
 
 
