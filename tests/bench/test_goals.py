@@ -12,7 +12,14 @@ from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import average_precision_score, precision_score, recall_score
+from sklearn.metrics import (
+    average_precision_score,
+    balanced_accuracy_score,
+    f1_score,
+    matthews_corrcoef,
+    precision_score,
+    recall_score,
+)
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
@@ -67,13 +74,29 @@ def test_a_threshold_is_the_best_of_all_that_could_be_tried(seed):
     def chosen(text):
         return p > Goal.read(text).threshold(y, p)
 
-    def cost(flagged):
-        return 7 * (y & ~flagged).sum() + (flagged & (y == 0)).sum()
-
-    assert cost(chosen("cost:7")) == min(map(cost, flags))
+    # Every row stands twice: as what it is, and split between the classes by its probability.
+    truths, weights = np.r_[y, np.ones_like(y), np.zeros_like(y)], np.r_[np.ones(200), p, 1 - p]
+    peers = {
+        "cost:7": lambda t, f, sample_weight: -sample_weight @ np.where(t, 7 * ~f, f),
+        "f1": f1_score,
+        "mcc": matthews_corrcoef,
+        "balanced_accuracy": balanced_accuracy_score,
+    }
+    for goal, peer in peers.items():
+        ours, *all_ = (
+            peer(truths, np.tile(f, 3), sample_weight=weights) for f in [chosen(goal), *flags]
+        )
+        assert ours == pytest.approx(max(all_))
     pairs = [(recall_score(y, flagged), precision_score(y, flagged)) for flagged in flags]
     assert precision_score(y, chosen("recall:0.8")) == max(p for r, p in pairs if r >= 0.8)
     assert recall_score(y, chosen("precision:0.6")) == max(r for r, p in pairs if p >= 0.6)
+
+
+def test_a_dear_miss_lowers_the_threshold_past_the_lowest_positive_that_was_seen():
+    p, y = np.array([0.001, 0.01, 0.03, 0.1, 0.6, 0.9]), np.array([0, 0, 0, 0, 1, 1])
+    # A negative counts as p / 2 of a positive, so at 99 to 1 it is worth a flag above 0.02.
+    assert Goal.read("cost:99").threshold(y, p) == pytest.approx((0.01 + 0.03) / 2)
+    assert Goal.read("cost:3").threshold(y, p) == pytest.approx((0.1 + 0.6) / 2)
 
 
 def test_the_sigmoid_is_scikit_learns():

@@ -60,7 +60,9 @@ class Goal:
         return Metric("cost per 1,000 rows", "labels", cost, higher_is_better=False)
 
     def threshold(self, truth: Array, probabilities: Array) -> float:
-        thresholds, counts = cuts(truth, probabilities)
+        # Labels alone are noisy, and the sigmoid may fit badly. A limit is met on labels alone.
+        shares = truth if self.held else (truth + probabilities) / 2
+        thresholds, counts = cuts(shares, probabilities)
         merits = self.metric.compute(counts) * (1 if self.metric.higher_is_better else -1)
         if self.held:
             reached = self.reached(counts)

@@ -113,14 +113,17 @@ def best_thresholds(truth: Array, scores: Array, metrics: set[str]) -> dict[str,
 
 
 def cuts(truth: Array, scores: Array) -> tuple[Array, Counts]:
-    """Every threshold, midway between two scores or beyond all, and the counts that it gives."""
+    """Every threshold, midway between two scores or beyond all, and the counts that it gives.
+
+    `truth` is the share of each row that counts as positive.
+    """
     values, places = np.unique(scores, return_inverse=True)
     middles = values[:-1] / 2 + values[1:] / 2
     # Between neighbouring floats the middle may round up, and would then flag too few.
     thresholds = np.r_[-np.inf, np.where(middles < values[1:], middles, values[:-1]), np.inf]
-    at_each = np.bincount(2 * (places + 1) + truth, minlength=2 * len(thresholds)).reshape(-1, 2)
-    passed = at_each.cumsum(axis=0)
-    return thresholds, Counts.of(np.stack([passed, passed[-1] - passed], axis=-1))
+    tn, fn = (np.r_[0, np.bincount(places, share).cumsum()] for share in (1 - truth, truth))
+    fp, tp = tn[-1] - tn, fn[-1] - fn
+    return thresholds, Counts(*map(np.column_stack, [(tn, tp), (fn, fp), (fp, fn), (tp, tn)]))
 
 
 def best_of(thresholds: Array, merits: Array) -> float:
