@@ -75,7 +75,7 @@ def test_deciding(follow):
     assert board["blend"] < min(board["Flag nobody"], board["Flag everybody"])
     assert pd.read_csv("scored.csv")["probability"].mean() == pytest.approx(81 / 306, abs=0.03)
     page = Path("surgery/report.html").read_text()
-    assert page.index("Use the blend, and flag") < page.index("The blend is ")
+    assert page.index("does not show that the blend is better") < page.index("The blend is ")
 
 
 def test_your_method(follow, tmp_path):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.dummy import DummyClassifier
@@ -26,7 +27,7 @@ from threadpoolctl import threadpool_limits
 
 import uscboost
 from helpers import run_here, toy_dataset
-from uscboost.analysis.decision import per_thousand, recommended
+from uscboost.analysis.decision import lead_over_no_model, per_thousand, recommended
 from uscboost.bench import registry
 from uscboost.bench.builder import build_study
 from uscboost.bench.decision import Calibrated, blend_weights
@@ -267,6 +268,45 @@ def test_no_interval_catches_more_positives_than_there_are():
     results.folds[["tp", "fp", "fn", "tn"]] = [[20, 80, 0, 0], [20, 80, 0, 0], [14, 50, 6, 30]]
     highest = {name: found.high for name, found in per_thousand(results, "bayes").items()}
     assert highest == pytest.approx({"flagged": 1000, "caught": 200, "false_alarms": 800})
+
+
+@pytest.mark.parametrize(
+    ("goal", "signal", "opening"),
+    [
+        ("cost:3", 0, "This run does not show that bayes is better than flagging nobody. If"),
+        ("cost:30", 0, "This run does not show that bayes is better than flagging everybody. If"),
+        ("gmean", 0, "This run does not show that bayes is better than flagging half at random."),
+        ("gmean", 2, "Use bayes, and flag"),
+        ("mcc", 0, "This run does not show"),
+        ("recall:0.8", 0, "This run does not show"),
+        ("cost:3", 2, "Use bayes, and flag"),
+        ("precision:0.5", 2, "Use bayes, and flag"),
+    ],
+)
+def test_a_model_is_advised_only_if_it_beats_having_none_beyond_chance(
+    goal, signal, opening, tmp_path
+):
+    result = uscboost.compare(*table(signal=signal), {"bayes": GaussianNB()}, goal=goal)
+    assert answer(Results.read(result.save(tmp_path).parent))[0].startswith(opening)
+
+
+def test_over_periods_the_lead_over_no_model_has_scipys_paired_interval():
+    dataset = replace(toy_dataset(rows=480), times=np.arange(480) // 120)
+    results = run_here(study_of(dataset, "cost:2", bayes=GaussianNB()))
+    tp, fp, fn = results.folds[["tp", "fp", "fn"]].to_numpy(float).T * 1000 / 120
+    paired = stats.ttest_rel(2 * (tp + fn), 2 * fn + fp)
+    rule, lead = lead_over_no_model(results, "bayes")
+    assert (rule, lead[1:3]) == ("Flag nobody", pytest.approx(paired.confidence_interval()))
+
+
+def test_on_a_test_file_the_lead_over_no_model_has_the_interval_of_a_mean_over_rows():
+    dataset = replace(toy_dataset(rows=1200), held_out=np.arange(1200) >= 200)
+    results = run_here(study_of(dataset, "cost:10", folds=1, bayes=GaussianNB()))
+    counts = results.folds[["tp", "fp", "fn", "tn"]].to_numpy(int)[0]
+    saved = np.repeat([0, 0, -10_000, 1000], counts)  # beside flagging everybody
+    rule, lead = lead_over_no_model(results, "bayes")
+    assert (rule, lead.value) == ("Flag everybody", pytest.approx(saved.mean()))
+    assert (lead.high - lead.low) / 2 == pytest.approx(1.96 * stats.sem(saved), rel=0.08)
 
 
 def test_a_method_that_ties_with_the_blend_is_not_said_to_be_better():

@@ -1,5 +1,8 @@
 """What a run with a goal says of each model's decisions, and which model to use."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -9,12 +12,14 @@ from uscboost.analysis.statistics import LEVEL, Estimate, corrected_t
 from uscboost.arrays import Array
 from uscboost.bench.decision import BLEND
 from uscboost.bench.goals import Goal
-from uscboost.bench.metrics import METRICS, Counts, count_metrics
+from uscboost.bench.metrics import METRICS, Counts, Metric
 from uscboost.bench.results import Results
 from uscboost.bench.threshold import cuts
 
 NOBODY, EVERYBODY = "Flag nobody", "Flag everybody"
 _RATES = {"flagged": [1, 1, 0, 0], "caught": [1, 0, 0, 0], "false_alarms": [0, 1, 0, 0]}
+# What each rule makes of a fit's tp, fp, fn and tn.
+_RULES = {NOBODY: np.eye(4)[[2, 3, 2, 3]], EVERYBODY: np.eye(4)[[0, 1, 0, 1]]}
 
 
 def recommended(results: Results) -> str | None:
@@ -36,38 +41,43 @@ def recommended(results: Results) -> str | None:
 
 def per_thousand(results: Results, key: str) -> dict[str, Estimate]:
     """The rows flagged, caught and falsely flagged."""
-    counts = _fold_counts(results, key)
-    shares = 1000 * counts / counts.sum(axis=1, keepdims=True)
-    test_to_train, estimates = results.datasets["test_to_train"].iloc[0], {}
     # Folds drawn from one table share its rate of positives. Later rows have their own.
-    tp, fp, fn, tn = shares.mean(axis=0)
-    most = {"caught": tp + fn, "false_alarms": fp + tn} if test_to_train else {}
-    for name, members in _RATES.items():
-        if len(counts) > 1:
-            found = corrected_t(shares @ members, test_to_train)
-        else:  # resampling the test rows is drawing from their four counts
-            draws = np.random.default_rng(0).multinomial(counts.sum(), shares[0] / 1000, 2000)
-            ends = np.quantile(1000 * draws @ members / counts.sum(), [LEVEL / 2, 1 - LEVEL / 2])
-            found = Estimate(shares[0] @ members, *ends)
-        estimates[name] = Estimate(*np.clip(found[:3], 0, most.get(name, 1000)))
+    is_drawn = results.datasets["test_to_train"].iloc[0] > 0
+    everybody, estimates = _fold_counts(results, key) @ _RULES[EVERYBODY], {}
+    for name in _RATES:
+        most = _rate(name, everybody).mean() if is_drawn else 1000
+        estimates[name] = Estimate(
+            *np.clip(_estimate(results, key, partial(_rate, name))[:3], 0, most)
+        )
     return estimates
 
 
+def lead_over_no_model(results: Results, key: str) -> tuple[str, Estimate]:
+    """The best of the rules that need no model, and the lead over it.
+
+    With a required recall or precision, that is the lead in precision over flagging everybody.
+    """
+    goal, folds = Goal.read(results.run["goal"]), _fold_counts(results, key)
+    metric = METRICS["precision"] if goal.held else goal.metric
+
+    def merit(counts: Array) -> Array:
+        return _metric(metric, counts) * (1 if metric.higher_is_better else -1)
+
+    name, rule = max(reversed(_rules(goal).items()), key=lambda pair: merit(folds @ pair[1]).mean())
+    return name, _estimate(results, key, lambda counts: merit(counts) - merit(counts @ rule))
+
+
 def decisions(results: Results) -> pd.DataFrame:
-    """The leaderboard, then two rules that need no model. Counts are for 1,000 rows."""
+    """The leaderboard, then the rules that need no model. Counts are for 1,000 rows."""
     board, goal = leaderboard(results), Goal.read(results.run["goal"])
     counts = {key: _fold_counts(results, key) for key in board.index}
-    tp, fp, fn, tn = counts[board.index[0]].T
-    zero = np.zeros_like(tp)
-    counts[NOBODY] = np.column_stack([zero, zero, tp + fn, fp + tn])
-    counts[EVERYBODY] = np.column_stack([tp + fn, fp + tn, zero, zero])
-    rows = {}
-    for name, folds in counts.items():
-        confusions = folds[:, [3, 1, 2, 0]].reshape(-1, 2, 2)
-        metrics = count_metrics(confusions, METRICS | {goal.column: goal.metric})
-        shares = (1000 * folds / folds.sum(axis=1, keepdims=True)).mean(axis=0)
-        rows[name] = {rate: shares @ members for rate, members in _RATES.items()}
-        rows[name] |= {m: metrics[m].mean() for m in (goal.column, "recall", "precision")}
+    counts |= {name: counts[board.index[0]] @ rule for name, rule in _rules(goal).items()}
+    metrics = {goal.column: goal.metric} | {m: METRICS[m] for m in ("recall", "precision")}
+    rows = {
+        key: {name: _rate(name, folds).mean() for name in _RATES}
+        | {name: _metric(metric, folds).mean() for name, metric in metrics.items()}
+        for key, folds in counts.items()
+    }
     return pd.DataFrame(rows).T.join(board[["average_precision", "brier"]])
 
 
@@ -75,7 +85,7 @@ def trade_off(rows: pd.DataFrame, goal: Goal) -> pd.DataFrame:
     """What each threshold would have given on these test rows."""
     thresholds, counts = cuts(rows["label"].to_numpy(), rows["score"].to_numpy())
     four = np.column_stack([each[:, 1] for each in counts])
-    frame = pd.DataFrame({name: 1000 * four @ m / len(rows) for name, m in _RATES.items()})
+    frame = pd.DataFrame({name: _rate(name, four) for name in _RATES})
     frame.insert(0, "threshold", thresholds.clip(0, 1))
     for name, metric in (
         {m: METRICS[m] for m in ("recall", "precision")} | {goal.column: goal.metric}
@@ -92,6 +102,30 @@ def reliability(rows: pd.DataFrame, bins: int = 8) -> pd.DataFrame:
     return groups.agg(
         probability=("score", "mean"), positives=("label", "sum"), rows=("label", "size")
     )
+
+
+def _rules(goal: Goal) -> dict[str, Array]:
+    """Both extremes have a G-mean of 0, where a coin has 0.5. No other goal gains by a coin."""
+    coin = {"Flag half at random": (_RULES[NOBODY] + _RULES[EVERYBODY]) / 2}
+    return _RULES | coin if goal.name == "gmean" else _RULES
+
+
+def _rate(name: str, counts: Array) -> Array:
+    return np.asarray(1000 * counts @ _RATES[name] / counts.sum(axis=1))
+
+
+def _metric(metric: Metric, counts: Array) -> Array:
+    return np.asarray(metric.compute(Counts.of(counts[:, [3, 1, 2, 0]].reshape(-1, 2, 2))))
+
+
+def _estimate(results: Results, key: str, measure: Callable[[Array], Array]) -> Estimate:
+    """Of something that is measured on each fit's four counts."""
+    counts = _fold_counts(results, key)
+    if len(counts) > 1:
+        return corrected_t(measure(counts), results.datasets["test_to_train"].iloc[0])
+    # Resampling the test rows is drawing from their four counts.
+    draws = np.random.default_rng(0).multinomial(counts.sum(), counts[0] / counts.sum(), 2000)
+    return Estimate(measure(counts)[0], *np.quantile(measure(draws), [LEVEL / 2, 1 - LEVEL / 2]))
 
 
 def _fold_counts(results: Results, key: str) -> Array:

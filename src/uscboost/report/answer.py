@@ -8,6 +8,7 @@ from uscboost.analysis.decision import (
     EVERYBODY,
     NOBODY,
     decisions,
+    lead_over_no_model,
     per_thousand,
     trade_off,
 )
@@ -20,14 +21,13 @@ from uscboost.report.document import cell, listing
 
 
 def answer(results: Results) -> list[str]:
-    decision, titles = results.run["decision"], results.algorithms["title"]
+    decision = results.run["decision"]
     key, positive = decision["algorithm"], results.datasets["classes"].iloc[0][1]
-    model = "the blend" if key == BLEND else titles[key]
     counts = per_thousand(results, key)
     rates = {name: _count(found) for name, found in counts.items()}
     present = decisions(results).loc[EVERYBODY, "caught"]
     return [
-        f"Use {model}, and flag a row if its probability of '{positive}' is above "
+        f"{_advice(results, key)} flag a row if its probability of '{positive}' is above "
         f"{decision['threshold']:.3g}.",
         f"Of every 1,000 rows, {rounded(present)} are '{positive}'. It flags {rates['flagged']}, "
         f"catches {rates['caught']} and raises {rates['false_alarms']} false alarms. These were "
@@ -53,6 +53,17 @@ def _count(found: Estimate) -> str:
     return "{} ({} to {})".format(*map(rounded, found[:3]))
 
 
+def _advice(results: Results, key: str) -> str:
+    model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
+    rule, lead = lead_over_no_model(results, key)
+    if lead.low > 0:
+        return f"Use {model}, and"
+    return (
+        f"This run does not show that {model} is better than flagging "
+        f"{rule.removeprefix('Flag ')}. If you use it anyway,"
+    )
+
+
 def _unlike_the_folds(results: Results, key: str, measured: Estimate) -> list[str]:
     """The counts are from each fold's own threshold, and the final one can lie far from them."""
     chosen, rows = results.run["decision"]["threshold"], results.test_rows(key)
@@ -74,22 +85,21 @@ def _warnings(results: Results) -> list[str]:
 
 def _against_no_model(results: Results, key: str) -> str:
     goal, board = Goal.read(results.run["goal"]), decisions(results)
-    ours, nobody, everybody = values = board.loc[[key, NOBODY, EVERYBODY], goal.column]
+    values = board.loc[[key, NOBODY, EVERYBODY], goal.column]
+    rule, lead = lead_over_no_model(results, key)
+    ends = (cell(value, goal_style(results)).text for value in lead[:3])
+    margin = "Its lead over flagging {} is {} ({} to {}).".format(rule.removeprefix("Flag "), *ends)
     if goal.held:
         return (
             f"For a {goal.held} of at least {goal.value:g}, it reached a {goal.held} of "
-            f"{board.loc[key, goal.held]:.3f} and a {goal.column} of {ours:.3f}. Flagging "
-            f"everybody has a precision of {board.loc[EVERYBODY, 'precision']:.3f}."
+            f"{board.loc[key, goal.held]:.3f} and a {goal.column} of {values[key]:.3f}. Flagging "
+            f"everybody has a precision of {board.loc[EVERYBODY, 'precision']:.3f}. {margin}"
         )
     shown = [format(value, goal_style(results)) for value in values]
     opening = f"Counting a miss as {goal.value:g} false alarms, its" if goal.value else "Its"
-    sign = 1 if goal.metric.higher_is_better else -1
-    useless = bool(sign * ours <= max(sign * nobody, sign * everybody))
     return (
         f"{opening} {goal.metric.title} is {shown[0]}, against {shown[1]} for flagging nobody and "
-        f"{shown[2]} for flagging everybody."
-        + " So it does no better than having no model."
-        * useless
+        f"{shown[2]} for flagging everybody. {margin}"
     )
 
 
@@ -99,7 +109,9 @@ def _shortfall(results: Results, key: str) -> list[str]:
         return []
     curve = trade_off(results.test_rows(key), goal)
     if (curve["reached"] >= goal.value).any():
-        return ["That falls short: a threshold that just meets a goal in training often misses it."]
+        return [
+            "It falls short of the goal, as a threshold that just meets one in training often does."
+        ]
     best = curve.iloc[np.argmax(curve["reached"])]
     return [
         f"No threshold meets the goal. The highest {goal.held} that one gives on the test rows is "
