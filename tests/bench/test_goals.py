@@ -263,6 +263,19 @@ def test_the_answer_says_if_its_threshold_flags_unlike_those_that_were_measured(
     assert "expect about 100 flags" in " ".join(answer(results))
 
 
+@pytest.mark.parametrize(
+    ("threshold", "shown"),
+    [(0.0123456, "0.0123"), (0.456789, "0.457"), (0.9996123456, "0.999612"), (1.0, "1")],
+)
+def test_the_answer_gives_a_threshold_near_one_the_digits_that_tell_it_from_one(
+    threshold, shown, tmp_path
+):
+    result = uscboost.compare(*table(), {"bayes": GaussianNB()}, goal="f1")
+    results = Results.read(result.save(tmp_path).parent)
+    results.run["decision"]["threshold"] = threshold
+    assert answer(results)[0].endswith(f"is above {shown}.")
+
+
 def test_no_interval_catches_more_positives_than_there_are():
     results = run_here(study_of(toy_dataset(), bayes=GaussianNB()))
     results.folds[["tp", "fp", "fn", "tn"]] = [[20, 80, 0, 0], [20, 80, 0, 0], [14, 50, 6, 30]]

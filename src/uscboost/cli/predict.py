@@ -20,6 +20,7 @@ from uscboost.data.header import UNNAMED, column_names
 from uscboost.data.raw_columns import PandasReadingWarning, RawColumns
 from uscboost.data.spec import DatasetSpec
 from uscboost.errors import InputError
+from uscboost.report.document import threshold_cell
 
 _ADDED = ["probability", "prediction"]
 
@@ -135,4 +136,5 @@ def _meaning(model: Pipeline) -> str:
     subject = f"'{labels[1]}'" if len(labels) == 2 else "the predicted class"
     if not hasattr(model[-1], "threshold_"):
         return f"The probability is that of {subject}."
-    return f"The probability is that of {subject}, and the threshold {model[-1].threshold_:.3g}."
+    threshold = threshold_cell(model[-1].threshold_).text
+    return f"The probability is that of {subject}, and the threshold {threshold}."

@@ -17,7 +17,7 @@ from uscboost.analysis.statistics import Estimate
 from uscboost.bench.decision import BLEND
 from uscboost.bench.goals import Goal
 from uscboost.bench.results import Results
-from uscboost.report.document import cell, listing
+from uscboost.report.document import cell, listing, threshold_cell
 
 
 def answer(results: Results) -> list[str]:
@@ -28,7 +28,7 @@ def answer(results: Results) -> list[str]:
     present = decisions(results).loc[EVERYBODY, "caught"]
     return [
         f"{_advice(results, key)} flag a row if its probability of '{positive}' is above "
-        f"{decision['threshold']:.3g}.",
+        f"{threshold_cell(decision['threshold']).text}.",
         f"Of every 1,000 rows, {rounded(present)} are '{positive}'. It flags {rates['flagged']}, "
         f"catches {rates['caught']} and raises {rates['false_alarms']} false alarms. These were "
         "measured on rows that it had not seen, with 95% intervals in brackets.",
@@ -73,7 +73,7 @@ def _unlike_the_folds(results: Results, key: str, measured: Estimate) -> list[st
         return []
     return [
         f"But expect about {rounded(flagged)} flags. Each test chose a threshold of its own, and "
-        f"{chosen:.3g} would have flagged that many of the same rows."
+        f"{threshold_cell(chosen).text} would have flagged that many of the same rows."
     ]
 
 

@@ -13,7 +13,16 @@ from uscboost.bench.goals import Goal
 from uscboost.bench.results import Results
 from uscboost.csv_text import write_csv
 from uscboost.report.answer import goal_style
-from uscboost.report.document import Part, Picture, Section, Table, capitalized, cell, frame_table
+from uscboost.report.document import (
+    Part,
+    Picture,
+    Section,
+    Table,
+    capitalized,
+    cell,
+    frame_table,
+    threshold_cell,
+)
 from uscboost.report.drawing import figure, label, legend_above, series_style
 from uscboost.report.facts import left_out, name_of_test, protocol_text
 
@@ -86,7 +95,9 @@ def _trade_off(results: Results, rows: pd.DataFrame, folder: Path) -> list[Part]
     steps = [
         curve.index[curve["recall"] >= share][-1] for share in (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
     ]
-    columns = {"threshold": ("Threshold", ".3g"), **_COLUMNS}
+    listed = curve.loc[list(dict.fromkeys(steps))]
+    listed = listed.assign(threshold=listed["threshold"].map(threshold_cell))
+    columns = {"threshold": ("Threshold", ""), **_COLUMNS}
     columns[goal.column] = (capitalized(goal.metric.title), goal_style(results))
     note = (
         "For 1,000 test rows, with one threshold for all folds. A threshold that you pick here is "
@@ -97,7 +108,7 @@ def _trade_off(results: Results, rows: pd.DataFrame, folder: Path) -> list[Part]
     )
     return [
         Picture("trade_off", caption),
-        frame_table("", curve.loc[list(dict.fromkeys(steps))], columns, note),
+        frame_table("", listed, columns, note),
     ]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from math import log10
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -89,11 +90,19 @@ SectionMaker = Callable[[Results, Path], Section | None]
 
 def cell(value: Any, style: str = ".3f", bold: bool = False) -> Cell:
     """Text as it is, a number in this style, and a dash for no number."""
+    if isinstance(value, Cell):
+        return value
     if isinstance(value, str):
         return Cell(value, None, bold)
     if pd.isna(value):
         return Cell("–")
     return Cell(format(value, style).replace("-", "−"), float(value), bold)
+
+
+def threshold_cell(threshold: float) -> Cell:
+    """Three digits after any leading nines, as rows crowd near 1 just as they do near 0."""
+    nines = int(-log10(1 - threshold)) if 0 < threshold < 1 else 0
+    return cell(threshold, f".{3 + nines}g")
 
 
 def mean_cell(mean: float, spread: float, bold: bool = False) -> Cell:
