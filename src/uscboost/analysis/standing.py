@@ -6,6 +6,7 @@ import pandas as pd
 from scipy import special
 
 from uscboost.analysis.pooled import pooled
+from uscboost.analysis.remembered import remembered
 from uscboost.analysis.scores import Scores, by_family, mean_ranks
 from uscboost.analysis.statistics import LEVEL, across, alike, pairs_resampled, pairs_within
 from uscboost.bench.goals import Goal
@@ -94,6 +95,10 @@ def falls_short(results: Results) -> pd.Series:
 
 def leaderboard(results: Results) -> pd.DataFrame:
     """Each algorithm's means over the families of datasets, best first on the run's metric."""
+    return remembered(results, "leaderboard", lambda: _leaderboard(results)).copy()
+
+
+def _leaderboard(results: Results) -> pd.DataFrame:
     metric = results.run["metric"]
     ranked = Scores.main(results, metric).complete()
     board = pd.DataFrame({"mean_rank": mean_ranks(by_family(ranked.merits.means, results))})
