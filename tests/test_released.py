@@ -25,6 +25,7 @@ def assert_predicts_as_it_did(name, model, X):
     assert model.predict_proba(X)[:, 0] == pytest.approx(expected[f"{name} probability"], abs=1e-7)
 
 
+@pytest.mark.slow
 def test_a_users_program_prints_what_it_did(tmp_path, monkeypatch, capsys):
     shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True, ignore=lambda *_: ["stored"])
     monkeypatch.chdir(tmp_path)

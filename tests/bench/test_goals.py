@@ -38,7 +38,7 @@ from uscboost.bench.training import Training
 from uscboost.data.encoder import Encoder
 from uscboost.errors import InputError
 from uscboost.report.answer import answer
-from uscboost.saved_model import refit
+from uscboost.saved_model import decide, refit
 
 GOALS = ["f1", "gmean", "mcc", "balanced_accuracy", "cost:20", "recall:0.8", "precision:0.5"]
 QUICK = {"usc": uscboost.USCBoostClassifier(), "bayes": GaussianNB()}
@@ -55,6 +55,15 @@ def study_of(dataset, goal="cost:5", folds=3, **estimators):
     chosen = {key: {"_object_": each} for key, each in (estimators or QUICK).items()}
     config = {"algorithms": chosen, "goal": goal, "cv": {"folds": folds, "repeats": 1}}
     return build_study(config, [dataset])
+
+
+def decided(X, y, goal, folder):
+    """What the answer is made from, without the seconds that drawing its report takes."""
+    study = study_of(replace(toy_dataset(), features=X, labels=y), goal, 5, bayes=GaussianNB())
+    results = run_here(study)
+    decide(study, results, Training.on_all_rows(study))
+    results.write_frames(folder)
+    return replace(results, folder=folder)
 
 
 @pytest.mark.parametrize(
@@ -270,8 +279,7 @@ def test_the_answer_says_if_its_threshold_flags_unlike_those_that_were_measured(
 def test_the_answer_gives_a_threshold_near_one_the_digits_that_tell_it_from_one(
     threshold, shown, tmp_path
 ):
-    result = uscboost.compare(*table(), {"bayes": GaussianNB()}, goal="f1")
-    results = Results.read(result.save(tmp_path).parent)
+    results = decided(*table(), "f1", tmp_path)
     results.run["decision"]["threshold"] = threshold
     assert answer(results)[0].endswith(f"is above {shown}.")
 
@@ -299,8 +307,7 @@ def test_no_interval_catches_more_positives_than_there_are():
 def test_a_model_is_advised_only_if_it_beats_having_none_beyond_chance(
     goal, signal, opening, tmp_path
 ):
-    result = uscboost.compare(*table(signal=signal), {"bayes": GaussianNB()}, goal=goal)
-    assert answer(Results.read(result.save(tmp_path).parent))[0].startswith(opening)
+    assert answer(decided(*table(signal=signal), goal, tmp_path))[0].startswith(opening)
 
 
 def test_over_periods_the_lead_over_no_model_has_scipys_paired_interval():
