@@ -25,8 +25,8 @@ from uscboost.errors import InputError, cut_short
 
 _PAPERS = ("adaboost", "adacost", "rusboost", "uscboost")
 _IN_PYTHON = (
-    "In Python, keep= stands for --keep and groups= for --group. For any other flag change X or y: "
-    "a column of dtype category is taken as it is."
+    "In Python, keep=, groups= and time= stand for --keep, --group and --time. For any other flag "
+    "change X or y: a column of dtype category is taken as it is."
 )
 
 

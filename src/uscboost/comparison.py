@@ -1,6 +1,6 @@
 """What `uscboost.compare` returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
 from os import PathLike
@@ -20,7 +20,7 @@ from uscboost.saved_model import best_key, decide, refit
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """What `compare` measured. A notebook shows it as the report.
+    """What `compare` measured. A notebook shows the report, and with a goal `print` the answer.
 
     Attributes
     ----------
@@ -98,6 +98,17 @@ class Comparison:
         return (
             write_results(self._fitted()[1], Path(folder).expanduser(), None, {})[0] / "report.html"
         )
+
+    def __str__(self) -> str:
+        """With a goal, the answer: `leader` alone would not say which model to use, or whether."""
+        from uscboost.report.finding import finding
+
+        if self._run is None or not self._run[0].goal:
+            return repr(self)
+        results = self._run[1]
+        with TemporaryDirectory() as folder:
+            results.write_frames(Path(folder))
+            return "\n\n".join(finding(replace(results, folder=Path(folder)), []))
 
     def _repr_html_(self) -> str | None:
         """In a frame, so that the page's style and the notebook's leave each other alone."""

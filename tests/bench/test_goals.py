@@ -1,6 +1,7 @@
 """Goals, calibration and the blend."""
 
 import pickle
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -256,10 +257,20 @@ def test_the_model_of_a_goal_is_calibrated_and_keeps_its_threshold_and_labels(tm
     assert importance["useful"] > 0.25 > 0.03 > importance[["b", "c"]].abs().max()
 
 
+def test_printing_a_result_gives_the_answer_for_its_model(tmp_path):
+    X, y = table(rows=500)
+    result = uscboost.compare(X, y, QUICK, goal="cost:5")
+    said = re.match(r".* flag a row .* is above (0\.\d+)\.\n", str(result))
+    assert float(said[1]) == pytest.approx(result.model[-1].threshold_, abs=0.001)
+    assert str(result).split("\n\n") == answer(Results.read(result.save(tmp_path).parent))
+    for plain in (pickle.loads(pickle.dumps(result)), uscboost.compare(X, y, QUICK, repeats=1)):
+        assert str(plain).startswith("Comparison(leader=")
+
+
 def test_a_goal_that_no_threshold_meets_says_what_can_be_reached():
     X, y = table(signal=0.7)
     result = uscboost.compare(X, y, QUICK, goal="precision:0.95")
-    assert "No threshold meets the goal. The highest precision" in result._repr_html_()
+    assert "No threshold meets the goal. The highest precision" in str(result)
     assert result.messages["message"].str.contains("No threshold gives a precision of 0.95").any()
 
 
@@ -334,7 +345,7 @@ def test_a_method_that_ties_with_the_blend_is_not_said_to_be_better():
     result = uscboost.compare(X, y, QUICK, goal="f1")
     assert result.leaderboard["f1"].max() == result.leaderboard.loc["blend", "f1"]
     assert result.leaderboard.index[0] != "blend"
-    assert "scored better" not in result._repr_html_()
+    assert "scored better" not in str(result)
 
 
 def test_a_model_that_ignores_the_limit_does_not_lead_by_flagging_everybody():
