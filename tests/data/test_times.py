@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from uscboost.data.cells import Notation
+from uscboost.data.sources import DatasetSpec, load_own
 from uscboost.data.times import moments
 from uscboost.errors import InputError
 
@@ -153,3 +154,22 @@ def test_short_years_give_the_true_order_or_are_refused(step, style):
                 moments(dates.dt.strftime(style), Notation())
         else:
             assert moments(dates.dt.strftime(style), Notation()).tolist() == list(dates.index)
+
+
+@pytest.mark.parametrize(
+    ("style", "dated"),
+    [
+        ("{0:%Y-%m}", "when"),
+        ("{0:%m/%Y}", "when"),
+        ("{0:%G-W%V}", "when"),
+        ("{0.year}Q{0.quarter}", "when"),
+        ("Q{0.quarter} {0.year}", "when"),
+        ("Q{0.quarter}", ""),
+        ("4711-{0:%m}", ""),
+    ],
+)
+def test_periods_are_noticed_as_times_and_stay_features(style, dated, tmp_path):
+    table = pd.DataFrame({"when": DAYS.map(style.format), "y": np.arange(600) % 4 == 0})
+    table.to_csv(file := tmp_path / "t.csv", index=False)
+    data = load_own("t", DatasetSpec(file=str(file), target="y"))
+    assert (data.dated, list(data.features)) == (dated, ["when"])

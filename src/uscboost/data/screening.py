@@ -26,6 +26,8 @@ _DATES = [
     r"\d\d?:\d\d(?::\d\d)?",
 ]
 _DATE = re.compile(rf"(?i)(?:{'|'.join(_DATES)})(?:[ T,.].*)?")
+_YEAR = r"(?:19|20)\d\d"
+_PERIOD = re.compile(rf"{_YEAR}(?:[-/]|[- ]?[QW])\d\d?|(?:\d\d?[-/]|Q[1-4][-/ ]?){_YEAR}")
 _LEAK_ERRORS = 0.05  # of the smallest class's rows
 
 
@@ -35,9 +37,9 @@ def unfit_for_learning(column: pd.Series) -> str:
         return "an identifier"
     if not is_nominal(column):
         return "an identifier" if _is_serial(column) else ""
-    words, counts = categories_of(column), counts_of(column)
-    if counts[[bool(_DATE.fullmatch(word)) for word in words]].sum() > 0.9 * counts.sum():
+    if _is_mostly(_DATE, column):
         return "a date or time"
+    words, counts = categories_of(column), counts_of(column)
     if len(words) < _ENOUGH:
         return ""
     if len(words) > 0.5 * counts.sum() and np.mean([word.count(" ") for word in words]) >= 3:
@@ -47,7 +49,14 @@ def unfit_for_learning(column: pd.Series) -> str:
 
 def tells_time(column: pd.Series) -> bool:
     named = _DATE_NAME.search(str(column.name)) or _YEAR_NAME.fullmatch(str(column.name))
-    return bool(named) or (is_nominal(column) and unfit_for_learning(column) == "a date or time")
+    return bool(named) or (
+        is_nominal(column) and any(_is_mostly(form, column) for form in (_DATE, _PERIOD))
+    )
+
+
+def _is_mostly(form: re.Pattern[str], column: pd.Series) -> bool:
+    matches, counts = [bool(form.fullmatch(w)) for w in categories_of(column)], counts_of(column)
+    return bool(counts[matches].sum() > 0.9 * counts.sum())
 
 
 def cautions(columns: dict[str, pd.Series], labels: Array, grouped: bool) -> Iterator[str]:
