@@ -270,7 +270,7 @@ def test_printing_a_result_gives_the_answer_for_its_model(tmp_path):
 def test_a_goal_that_no_threshold_meets_says_what_can_be_reached():
     X, y = table(signal=0.7)
     result = uscboost.compare(X, y, QUICK, goal="precision:0.95")
-    assert "No threshold meets the goal. The highest precision" in str(result)
+    assert "No threshold meets the goal. The highest precision" in result._repr_html_()
     assert result.messages["message"].str.contains("No threshold gives a precision of 0.95").any()
 
 
@@ -345,7 +345,7 @@ def test_a_method_that_ties_with_the_blend_is_not_said_to_be_better():
     result = uscboost.compare(X, y, QUICK, goal="f1")
     assert result.leaderboard["f1"].max() == result.leaderboard.loc["blend", "f1"]
     assert result.leaderboard.index[0] != "blend"
-    assert "scored better" not in str(result)
+    assert "scored better" not in result._repr_html_()
 
 
 def test_a_model_that_ignores_the_limit_does_not_lead_by_flagging_everybody():
