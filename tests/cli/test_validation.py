@@ -70,7 +70,7 @@ def test_a_list_of_splits_is_refused_in_one_short_line():
 def test_time_shows_what_shuffled_folds_hide(capsys):
     TABLE.sample(frac=1, random_state=0).to_csv("t.csv", index=False)
     assert compare("cv.repeats=1") == 0
-    assert "'day' looks like a time. Shuffled folds" in capsys.readouterr().out
+    assert "seems to have times, in: day. Shuffled folds" in capsys.readouterr().out
     assert compare("--time day") == 0
     said, fits = capsys.readouterr().out, pd.read_csv("out/folds.csv")
     assert "Shuffled" not in said

@@ -173,3 +173,14 @@ def test_periods_are_noticed_as_times_and_stay_features(style, dated, tmp_path):
     table.to_csv(file := tmp_path / "t.csv", index=False)
     data = load_own("t", DatasetSpec(file=str(file), target="y"))
     assert (data.dated, list(data.features)) == (dated, ["when"])
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"drop": ("filed", "x")}, {"group": "filed"}, {"keep": ("filed",)}]
+)
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_every_column_of_dates_is_named_whatever_becomes_of_it(options, suffix, tmp_path):
+    columns = {"born": DAYS - pd.Timedelta(days=9000), "hour": "09:30", "x": 1.5, "filed": DAYS}
+    table = pd.DataFrame(columns).assign(size=np.arange(600) % 7, y=np.arange(600) % 4 == 0)
+    getattr(table, f"to_{suffix}")(file := tmp_path / f"t.{suffix}", index=False)
+    assert load_own("t", DatasetSpec(file=str(file), target="y", **options)).dated == "born, filed"

@@ -38,7 +38,7 @@ class Dataset:
     times: Array | None = None  # each row's place in time; a model is tested on later rows
     held_out: Array | None = None  # a mask of the rows from a test file
     folds: Array | None = None  # each row's test fold, if the data gives them
-    dated: str = ""  # a column that looks as if it told the time
+    dated: str = ""  # a list in words of the columns that look as if they told the time
     span: str = ""  # of the times, in words
 
     @property

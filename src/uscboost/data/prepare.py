@@ -8,6 +8,7 @@ from sklearn.utils import _safe_indexing
 
 from uscboost.arrays import Array
 from uscboost.data.advice import Advice, few
+from uscboost.data.cells import is_nested
 from uscboost.data.cleaner import Cleaner
 from uscboost.data.dataset import Dataset, as_text, number_classes
 from uscboost.data.header import RawTable
@@ -60,7 +61,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
         times=times,
         span=span,
         folds=folds,
-        dated=next((name for name, column in cleaner.typed.items() if tells_time(column)), ""),
+        dated=few([] if spec.time else _time_columns(table, cleaner)),
     )
 
 
@@ -88,6 +89,17 @@ def summarised(dataset: Dataset) -> Dataset:
     if dataset.groups is not None:
         lines.append(f"The rows of each of {dataset.groups.max() + 1:,} groups stay in one fold.")
     return replace(dataset, notes=(*lines, *map(str, dataset.notes)))
+
+
+def _time_columns(table: RawTable, cleaner: Cleaner) -> list[str]:
+    """Also among those that are dropped or give the groups, which does not undo the shuffle."""
+    frame = table.frame.set_axis(cleaner.names, axis=1)
+    aside = {
+        name: column if column.dtype.kind in "iuf" else cleaner.notation.texts(column)
+        for name, column in frame.drop(columns=[cleaner.target, *cleaner.typed]).items()
+        if not is_nested(column)
+    }
+    return [name for name, column in (cleaner.typed | aside).items() if tells_time(column)]
 
 
 def _copies_note(copies: Array, groups: Array | None) -> str:

@@ -23,11 +23,13 @@ _DATES = [
     r"\d\d?[-/.]\d\d?[-/.](?:\d\d|\d{4})",
     rf"\d\d?[-. ]*{_MONTH}[-., ]*\d{{2,4}}",
     rf"{_MONTH}[-. ]+(?:\d\d?,? )?\d{{2,4}}",
-    r"\d\d?:\d\d(?::\d\d)?",
 ]
-_DATE = re.compile(rf"(?i)(?:{'|'.join(_DATES)})(?:[ T,.].*)?")
+_DATE = rf"(?:{'|'.join(_DATES)})(?:[ T,.].*)?"
+_CLOCK = r"\d\d?:\d\d(?::\d\d)?(?:[ T,.].*)?"
 _YEAR = r"(?:19|20)\d\d"
-_PERIOD = re.compile(rf"{_YEAR}(?:[-/]|[- ]?[QW])\d\d?|(?:\d\d?[-/]|Q[1-4][-/ ]?){_YEAR}")
+_PERIOD = rf"{_YEAR}(?:[-/]|[- ]?[QW])\d\d?|(?:\d\d?[-/]|Q[1-4][-/ ]?){_YEAR}"
+_DATE_OR_CLOCK = re.compile(f"(?i){_DATE}|{_CLOCK}")
+_DATE_OR_PERIOD = re.compile(f"(?i:{_DATE})|{_PERIOD}")
 _LEAK_ERRORS = 0.05  # of the smallest class's rows
 
 
@@ -37,7 +39,7 @@ def unfit_for_learning(column: pd.Series) -> str:
         return "an identifier"
     if not is_nominal(column):
         return "an identifier" if _is_serial(column) else ""
-    if _is_mostly(_DATE, column):
+    if _is_mostly(_DATE_OR_CLOCK, column):
         return "a date or time"
     words, counts = categories_of(column), counts_of(column)
     if len(words) < _ENOUGH:
@@ -48,10 +50,9 @@ def unfit_for_learning(column: pd.Series) -> str:
 
 
 def tells_time(column: pd.Series) -> bool:
+    """Whether it could put the rows in order, which a time of day cannot."""
     named = _DATE_NAME.search(str(column.name)) or _YEAR_NAME.fullmatch(str(column.name))
-    return bool(named) or (
-        is_nominal(column) and any(_is_mostly(form, column) for form in (_DATE, _PERIOD))
-    )
+    return bool(named) or (is_nominal(column) and _is_mostly(_DATE_OR_PERIOD, column))
 
 
 def _is_mostly(form: re.Pattern[str], column: pd.Series) -> bool:

@@ -6,7 +6,6 @@ from uscboost.analysis import sweeps
 from uscboost.analysis.scores import originals
 from uscboost.analysis.standing import Standing, gaps, standing
 from uscboost.bench.results import Results
-from uscboost.data.advice import flag
 from uscboost.errors import cut_short
 from uscboost.report.answer import answer
 from uscboost.report.details import Details
@@ -47,9 +46,9 @@ def _dates(results: Results) -> str:
     if not (is_single(results) and entry["dated"] and shuffled):
         return ""
     return (
-        f"The column '{entry['dated']}' looks like a time. Shuffled folds train on the future, and "
-        "flatter a model that is to predict it. "
-        f"To avoid that, add {flag('time', entry['dated'])}."
+        f"The table seems to have times, in: {entry['dated']}. Shuffled folds train on the future, "
+        "and flatter a model that is to predict it. If a column says when each row was recorded, "
+        "name it with --time (time= in Python)."
     )
 
 
