@@ -74,6 +74,38 @@ def test_recoded_and_shifted_columns_are_named(capsys):
     assert "'plan' is empty in every row" in said
 
 
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        ({"plan": "A"}, "'plan' has shifted. It is 'a' in 100% of the rows, against 25% in"),
+        ({"plan": ["a", "b", None, None] * 20}, "It is empty in 50% of the rows, against 0% in"),
+        (
+            {"kg": np.where(np.arange(80) < 32, np.nan, NOISE)},
+            "'kg' has shifted. It is empty in 40",
+        ),
+    ],
+)
+def test_a_change_in_the_share_of_a_category_or_of_gaps_is_named(change, warning, capsys):
+    rows = pd.DataFrame({"plan": [*"abcd"] * 20, "kg": NOISE, "state": LABELS})
+    rows.to_csv("t.csv", index=False)
+    trained()
+    rows.assign(**change).to_csv("new.csv", index=False)
+    scored("new.csv")
+    (said,) = [line for line in capsys.readouterr().err.splitlines() if "Warning" in line]
+    assert warning in said
+
+
+def test_rows_drawn_from_the_training_table_are_not_called_shifted():
+    kg = np.where(np.arange(80) % 3, NOISE, np.nan)
+    rows = pd.DataFrame({"plan": [*"aaabbcd?"] * 10, "kg": kg, "state": LABELS})
+    rows.to_csv("t.csv", index=False)
+    model, _ = trained()
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        for seed, size in enumerate([1, 2, 5, 10, 30, 80] * 10):
+            model.predict(rows.sample(size, replace=True, random_state=seed))
+    assert not caught
+
+
 def test_the_output_keeps_every_cell_and_the_order_of_the_rows():
     rows = pd.DataFrame({"id": [f"{i:04}" for i in range(80)], "x": NOISE + 9 * RARE})
     rows.assign(state=LABELS).to_csv("t.csv", index=False)

@@ -1,14 +1,18 @@
 """Whether new rows are like those that a model was trained on."""
 
+from math import sqrt
+
 import numpy as np
 import pandas as pd
 
 from uscboost.arrays import Array
+from uscboost.data.cells import categories_of, counts_of, is_nominal
 
 _LEAST_SHIFT = 0.25  # of the rows; in a large file, far smaller shifts would be significant
 _KOLMOGOROV = 1.95  # the critical value at 0.001
 
 Profile = tuple[Array, Array, int]  # quantiles, the share of values up to each, and their count
+Mix = tuple[dict[str | None, float], int]  # the shares of gaps and common categories, and the rows
 
 
 def profile(numbers: pd.Series) -> Profile | None:
@@ -26,10 +30,9 @@ def shift(numbers: pd.Series, trained: Profile) -> str:
     if not len(values):
         return emptiness(numbers)
     distance = np.abs(_shares(values, points) - shares).max()
-    by_chance = _KOLMOGOROV * np.sqrt(1 / len(values) + 1 / count)
     low, high = points[0], points[-1]
     far_out = (values < 2 * low - high) | (values > 2 * high - low)  # which a few rows can show
-    if distance <= max(_LEAST_SHIFT, by_chance) and far_out.mean() < 0.1:
+    if distance <= _tolerance(len(values), count) and far_out.mean() < 0.1:
         return ""
     return (
         f"Column '{numbers.name}' has shifted. It runs from {values[0]:g} to {values[-1]:g} with "
@@ -38,10 +41,38 @@ def shift(numbers: pd.Series, trained: Profile) -> str:
     )
 
 
+def mix(column: pd.Series) -> Mix:
+    counts: dict[str | None, int] = {None: len(column) - column.count()}
+    if is_nominal(column):
+        words, sizes = categories_of(column), counts_of(column)
+        counts |= {words[place]: sizes[place] for place in np.argsort(-sizes)[:100]}
+    return {word: count / max(len(column), 1) for word, count in counts.items()}, len(column)
+
+
+def changed_mix(column: pd.Series, trained: Mix | None) -> str:
+    """A warning if gaps or a category have another share than in training; otherwise empty."""
+    if trained is None or column.empty:
+        return ""
+    (before, count), now = trained, mix(column)[0]
+    changes = {word: abs(now.get(word, 0) - before.get(word, 0)) for word in now | before}
+    word = max(changes, key=changes.__getitem__)
+    if changes[word] <= _tolerance(len(column), count):
+        return ""
+    what = "empty" if word is None else f"'{word}'"
+    return (
+        f"Column '{column.name}' has shifted. It is {what} in {now.get(word, 0):.0%} of the rows, "
+        f"against {before.get(word, 0):.0%} in training."
+    )
+
+
 def emptiness(column: pd.Series) -> str:
     """A warning if it has no value, in too many rows for chance."""
     empty = len(column) >= 10 and not column.count()
     return f"Column '{column.name}' is empty in every row." if empty else ""
+
+
+def _tolerance(rows: int, trained_rows: int) -> float:
+    return max(_LEAST_SHIFT, _KOLMOGOROV * sqrt(1 / rows + 1 / trained_rows))
 
 
 def _shares(values: Array, points: Array) -> Array:

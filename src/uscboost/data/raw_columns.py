@@ -15,7 +15,7 @@ from uscboost.data.advice import few, together
 from uscboost.data.cells import NA_WORDS, Notation, categories_of, is_nominal, loose, recoded
 from uscboost.data.columns import as_numbers
 from uscboost.data.dataset import find_name
-from uscboost.data.drift import Profile, emptiness, profile, shift
+from uscboost.data.drift import Mix, Profile, changed_mix, emptiness, mix, profile, shift
 from uscboost.data.encoding import from_other_frames
 from uscboost.data.header import column_names
 from uscboost.data.screening import unfit_for_learning
@@ -39,6 +39,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
     layout: Mapping[str, Any] | None = None
     texts_: Sequence[str] = ()  # for a model that does its own encoding
     profiles_: Mapping[str, Profile | None] = MappingProxyType({})
+    mixes_: Mapping[str, Mix] = MappingProxyType({})
     whole_: Collection[str] = ()  # the columns of whole numbers
 
     def __init__(self, notation: Notation, layout: Mapping[str, Any] | None = None) -> None:
@@ -48,7 +49,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         self.texts_ = [name for name, dtype in X.dtypes.items() if dtype == "str"]
         self.categories_: dict[str, Sequence[str] | None] = dict.fromkeys(X)
-        profiles, whole = {}, set()
+        profiles, mixes, whole = {}, {}, set()
         for name, column in X.items():
             if name in self.texts_:
                 column = column.astype("category")
@@ -60,7 +61,9 @@ class RawColumns(TransformerMixin, BaseEstimator):
                 profiles[name] = profile(column)
                 if not (column % 1 > 0).any():
                     whole.add(name)
-        self.profiles_, self.whole_ = profiles, whole
+            if name in profiles or self.categories_[name] is not None:
+                mixes[name] = mix(column)
+        self.profiles_, self.mixes_, self.whole_ = profiles, mixes, whole
         return self
 
     def fit_transform(self, X: pd.DataFrame, y: Any = None) -> pd.DataFrame:
@@ -123,7 +126,9 @@ class RawColumns(TransformerMixin, BaseEstimator):
         stored = column.dtype.kind == "f"
         if stored and style.decimal == "," and name in self.whole_ and (numbers % 1 > 0).any():
             _warn_of_pandas(name, "has fractions, where a point set off thousands in training")
-        if (trained := self.profiles_.get(name)) and (warning := shift(numbers, trained)):
+        if (trained := self.profiles_.get(name)) and (
+            warning := shift(numbers, trained) or changed_mix(numbers, self.mixes_.get(name))
+        ):
             warnings.warn(warning, stacklevel=2)
         return numbers
 
@@ -135,10 +140,9 @@ class RawColumns(TransformerMixin, BaseEstimator):
         if column.dtype.kind in "biuf" and len(by_key) < len(known):
             _warn_of_pandas(name, "is not text, so codes such as 7 and 007 have become one")
         texts = self.notation.texts(column.astype(object), exact)
-        if known and (warning := emptiness(texts)):
-            warnings.warn(warning, stacklevel=2)
         words = categories_of(texts)
         matched = [word if word in exact else by_key.get(_key(word)) for word in words]
+        read = recoded(texts.array.codes, matched, texts)
         if unseen := [word for word, match in zip(words, matched, strict=True) if match is None]:
             count = texts.isin(unseen).sum()
             warnings.warn(
@@ -146,7 +150,9 @@ class RawColumns(TransformerMixin, BaseEstimator):
                 f"{len(texts):,} rows ({100 * count / len(texts):.3g}%): {few(unseen)}.",
                 stacklevel=2,
             )
-        return recoded(texts.array.codes, matched, texts)
+        elif known and (warning := emptiness(read) or changed_mix(read, self.mixes_.get(name))):
+            warnings.warn(warning, stacklevel=2)
+        return read
 
 
 def _warn_of_pandas(name: str, sign: str) -> None:
