@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from uscboost.data.copies import copy_notes, identical_rows
 from uscboost.data.header import RawTable
+from uscboost.data.keel import load_keel
 from uscboost.data.prepare import prepare, summarised
 from uscboost.data.spec import DatasetSpec
 from uscboost.errors import InputError
@@ -163,6 +165,58 @@ def test_a_repeated_identifier_and_a_numeric_date_are_called_out():
     notes = said(prepared({"patient_id": np.arange(N) // 4, "visit_date": 45000 + NOISE}))
     assert "--group patient_id" in notes
     assert "named like a date, and used as a feature: visit_date" in notes
+
+
+@pytest.mark.parametrize(
+    ("ids", "keys", "warned"),
+    [
+        (np.arange(N) // 4, {}, True),
+        ([f"P{i // 4}" for i in range(N)], {}, True),
+        (np.arange(N).clip(1), {}, False),
+        (np.where(RARE, np.arange(N), np.nan), {}, False),
+        (np.arange(N) // 4, {"time": "day"}, False),
+        (np.arange(N) // 4, {"group": "day"}, False),
+    ],
+)
+def test_dropping_an_identifier_does_not_hide_that_shuffled_rows_share_it(ids, keys, warned):
+    dataset = prepared({"patient_id": ids, "day": np.arange(N) // 8}, drop="patient_id", **keys)
+    assert ("--group patient_id" in said(dataset)) == warned
+
+
+def test_a_column_of_many_names_that_gives_the_label_away_may_be_the_group():
+    whose = [f"C{i % 20}" for i in range(N)]
+    assert "add --group later instead" in said(prepared({"later": whose}))
+    assert "--group" not in said(prepared({"later": np.where(RARE, "ward", "home")}))
+
+
+@pytest.mark.parametrize(
+    ("extra", "share"),
+    [([0], None), ([0, 5, 10, 15, 20] * 2, "33%"), ([*range(0, N, 5)] * 3, "75%")],
+)
+@pytest.mark.parametrize("grouped", [False, True])
+def test_an_oversampled_class_is_called_out(extra, share, grouped):
+    rows = [*range(N), *extra]
+    y = np.where(RARE, "yes", "no")[rows]
+    notes = said(prepared({"x": NOISE[rows]}, y, group_duplicates=grouped))
+    assert ("oversampled" in notes) == bool(share)
+    assert not share or f"Warning: {share} of the 'yes' rows repeat an earlier row, and 0%" in notes
+
+
+def test_copies_are_a_warning_once_they_fill_much_of_the_small_class():
+    twice = {"x": np.r_[NOISE[:50], NOISE[:50]]}
+    assert "Warning: rows identical to an earlier one: 50." in said(prepared(twice))
+    assert "oversampled" not in said(prepared(twice))
+    assert "Warning" not in said(prepared(twice, group_duplicates=True))
+    assert "Warning" not in said(prepared({"x": np.where(RARE, NOISE, 0)}))
+
+
+def test_no_keel_set_is_taken_for_oversampled():
+    said_of_all = []
+    for data in load_keel():
+        copies = identical_rows(dict(data.features.items()), data.labels)
+        said_of_all += copy_notes(copies, data.labels, data.classes, None)
+    assert len(said_of_all) > 30
+    assert not [note for note in said_of_all if "oversampled" in note]
 
 
 def test_the_group_is_no_feature_and_every_row_needs_one():

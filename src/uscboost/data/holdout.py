@@ -12,11 +12,11 @@ from uscboost.arrays import Array
 from uscboost.data.advice import few
 from uscboost.data.cells import is_nominal
 from uscboost.data.cleaner import Cleaner
+from uscboost.data.copies import identical_rows
 from uscboost.data.dataset import Dataset, find_label
 from uscboost.data.files import read_file
 from uscboost.data.header import RawTable
 from uscboost.data.raw_columns import PandasReadingWarning, RawColumns
-from uscboost.data.screening import identical_rows
 from uscboost.data.spec import DatasetSpec
 from uscboost.data.times import moments
 from uscboost.errors import InputError

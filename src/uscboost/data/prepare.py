@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import _safe_indexing
 
-from uscboost.arrays import Array
-from uscboost.data.advice import Advice, few
+from uscboost.data.advice import few
 from uscboost.data.cells import is_nested
 from uscboost.data.cleaner import Cleaner
+from uscboost.data.copies import copy_notes, identical_rows, joined
 from uscboost.data.dataset import Dataset, as_text, number_classes
 from uscboost.data.header import RawTable
 from uscboost.data.limits import check_shape
-from uscboost.data.screening import cautions, identical_rows, joined, tells_time
+from uscboost.data.screening import cautions, shared_identifiers, tells_time
 from uscboost.data.spec import DatasetSpec
 
 
@@ -27,12 +27,16 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     folds = cleaner.take_folds() if spec.fold else None
     groups = cleaner.take_groups() if spec.group else None
     columns = cleaner.features()
-    notes = [*table.notes, *cleaner.notes, *cautions(columns, labels, groups is not None)]
+    notes = [*table.notes, *cleaner.notes, *cautions(columns, labels)]
+    # Leaving out a date or a customer's number does not undo the shuffle.
+    is_shuffled = not (spec.time or spec.fold or spec.test)
+    aside = _set_aside(table, cleaner) if is_shuffled else {}
+    if groups is None:
+        notes += shared_identifiers(columns | aside)
     copies = identical_rows(columns, labels)
     if spec.group_duplicates:
         groups = copies if groups is None else joined(groups, copies)
-    if copies.max() + 1 < len(copies):
-        notes.append(_copies_note(copies, groups))
+    notes += copy_notes(copies, labels, classes, groups)
     if table.given is None:
         given = as_text(pd.DataFrame(cleaner.typed, copy=False).reset_index(drop=True))
     else:
@@ -61,7 +65,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
         times=times,
         span=span,
         folds=folds,
-        dated=few([] if spec.time else _time_columns(table, cleaner)),
+        dated=few([name for name, column in (cleaner.typed | aside).items() if tells_time(column)]),
     )
 
 
@@ -91,22 +95,12 @@ def summarised(dataset: Dataset) -> Dataset:
     return replace(dataset, notes=(*lines, *map(str, dataset.notes)))
 
 
-def _time_columns(table: RawTable, cleaner: Cleaner) -> list[str]:
-    """Also among those that are dropped or give the groups, which does not undo the shuffle."""
+def _set_aside(table: RawTable, cleaner: Cleaner) -> dict[str, pd.Series]:
+    """The columns that were dropped as asked, or give the groups."""
     frame = table.frame.set_axis(cleaner.names, axis=1)
-    aside = {
+    aside = frame.drop(columns=[cleaner.target, *cleaner.typed]).loc[cleaner.frame.index]
+    return {
         name: column if column.dtype.kind in "iuf" else cleaner.notation.texts(column)
-        for name, column in frame.drop(columns=[cleaner.target, *cleaner.typed]).items()
+        for name, column in aside.items()
         if not is_nested(column)
     }
-    return [name for name, column in (cleaner.typed | aside).items() if tells_time(column)]
-
-
-def _copies_note(copies: Array, groups: Array | None) -> str:
-    note = f"Rows identical to an earlier one: {len(copies) - copies.max() - 1:,}."
-    if groups is not None and len(np.unique(groups * len(copies) + copies)) == copies.max() + 1:
-        return f"{note} They stay in its fold."
-    return Advice(
-        f"{note} If they are copies, they flatter the scores: --group-duplicates keeps identical "
-        "rows in one fold."
-    )

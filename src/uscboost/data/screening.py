@@ -1,12 +1,10 @@
-"""What would mislead a comparison: identifiers, dates, free text, leaks and identical rows."""
+"""What would mislead a comparison: identifiers, dates, free text and leaks."""
 
 import re
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from uscboost.arrays import Array
 from uscboost.data.advice import Advice, few, flag
@@ -60,12 +58,16 @@ def _is_mostly(form: re.Pattern[str], column: pd.Series) -> bool:
     return bool(counts[matches].sum() > 0.9 * counts.sum())
 
 
-def cautions(columns: dict[str, pd.Series], labels: Array, grouped: bool) -> Iterator[str]:
+def cautions(columns: dict[str, pd.Series], labels: Array) -> Iterator[str]:
     """Warnings about features that are kept."""
     if leaks := [name for name, column in columns.items() if _gives_label_away(column, labels)]:
+        first = columns[leaks[0]]
+        grouping = f" If it says whose row it is, add {flag('group', leaks[0])} instead."
         yield Advice(
             f"Warning: the label can be read from one column alone: {few(leaks)}. If that is not "
             f"known at the time of prediction, add {flag('drop', leaks[0])}."
+            + grouping
+            * (is_nominal(first) and first.nunique() >= _ENOUGH)
         )
     if dates := [name for name in columns if _DATE_NAME.search(name)]:
         yield f"Warning: named like a date, and used as a feature: {few(dates)}."
@@ -74,31 +76,18 @@ def cautions(columns: dict[str, pd.Series], labels: Array, grouped: bool) -> Ite
             "Warning: trees hold seven digits, too few to tell these columns' values apart: "
             f"{few(blurred)}. Subtract a constant from each, such as its smallest value."
         )
-    repeated = [n for n, column in columns.items() if _ID_NAME.search(n) and not column.is_unique]
-    if repeated and not grouped:
-        yield Advice(
-            f"Warning: '{repeated[0]}' is named like an identifier, and is used as a feature. If "
-            f"rows that share it belong together, add {flag('group', repeated[0])}."
+
+
+def shared_identifiers(columns: dict[str, pd.Series]) -> list[Advice]:
+    """A warning of the first column by which several rows seem to be about one thing."""
+    return [
+        Advice(
+            f"Warning: '{name}' is named like an identifier, and has repeated values. If rows that "
+            f"share one belong together, add {flag('group', name)}."
         )
-
-
-def identical_rows(columns: dict[str, pd.Series], labels: Array) -> Array:
-    """A number for each row, shared by the rows with the same features and label."""
-    numbers = labels.astype(np.int64)
-    for column in columns.values():
-        codes, values = pd.factorize(column.array, use_na_sentinel=False)
-        numbers, distinct = pd.factorize(numbers * len(values) + codes)
-        if len(distinct) == len(numbers):
-            break
-    return np.asarray(numbers, np.int64)
-
-
-def joined(groups: Array, others: Array) -> Array:
-    """The smallest groups that split none of either kind."""
-    size = 2 * len(groups)
-    links = coo_array((np.ones(len(groups)), (groups, others + len(groups))), (size, size))
-    parts = connected_components(links, directed=False)[1]
-    return np.asarray(pd.factorize(parts[groups])[0], np.int64)
+        for name, column in columns.items()
+        if _ID_NAME.search(name) and column.nunique() < 0.9 * column.count()
+    ][:1]
 
 
 def _needs_more_digits(column: pd.Series) -> bool:
