@@ -183,6 +183,11 @@ def test_dropping_an_identifier_does_not_hide_that_shuffled_rows_share_it(ids, k
     assert ("--group patient_id" in said(dataset)) == warned
 
 
+def test_one_repeat_is_enough_in_an_identifier_that_is_kept():
+    dataset = prepared({"patient_id": np.arange(N).clip(1)}, keep="patient_id")
+    assert "--group patient_id" in said(dataset)
+
+
 def test_a_column_of_many_names_that_gives_the_label_away_may_be_the_group():
     whose = [f"C{i % 20}" for i in range(N)]
     assert "add --group later instead" in said(prepared({"later": whose}))

@@ -32,7 +32,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     is_shuffled = not (spec.time or spec.fold or spec.test)
     aside = _set_aside(table, cleaner) if is_shuffled else {}
     if groups is None:
-        notes += shared_identifiers(columns | aside)
+        notes += shared_identifiers(columns, aside)
     copies = identical_rows(columns, labels)
     if spec.group_duplicates:
         groups = copies if groups is None else joined(groups, copies)

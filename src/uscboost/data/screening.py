@@ -78,16 +78,19 @@ def cautions(columns: dict[str, pd.Series], labels: Array) -> Iterator[str]:
         )
 
 
-def shared_identifiers(columns: dict[str, pd.Series]) -> list[Advice]:
+def shared_identifiers(kept: dict[str, pd.Series], aside: dict[str, pd.Series]) -> Iterator[str]:
     """A warning of the first column by which several rows seem to be about one thing."""
-    return [
-        Advice(
-            f"Warning: '{name}' is named like an identifier, and has repeated values. If rows that "
-            f"share one belong together, add {flag('group', name)}."
-        )
-        for name, column in columns.items()
+    repeated = [n for n, column in kept.items() if _ID_NAME.search(n) and not column.is_unique]
+    repeated += [
+        name
+        for name, column in aside.items()
         if _ID_NAME.search(name) and column.nunique() < 0.9 * column.count()
-    ][:1]
+    ]
+    if repeated:
+        yield Advice(
+            f"Warning: '{repeated[0]}' is named like an identifier, and has repeated values. If "
+            f"rows that share one belong together, add {flag('group', repeated[0])}."
+        )
 
 
 def _needs_more_digits(column: pd.Series) -> bool:
