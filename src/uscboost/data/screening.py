@@ -22,8 +22,9 @@ _DATES = [
     rf"\d\d?[-. ]*{_MONTH}[-., ]*\d{{2,4}}",
     rf"{_MONTH}[-. ]+(?:\d\d?,? )?\d{{2,4}}",
 ]
-_DATE = rf"(?:{'|'.join(_DATES)})(?:[ T,.].*)?"
-_CLOCK = r"\d\d?:\d\d(?::\d\d)?(?:[ T,.].*)?"
+_ANY_ENDING = r"(?:[ T,.].*)?"
+_DATE = f"(?:{'|'.join(_DATES)}){_ANY_ENDING}"
+_CLOCK = rf"\d\d?:\d\d(?::\d\d)?{_ANY_ENDING}"
 _YEAR = r"(?:19|20)\d\d"
 _PERIOD = rf"{_YEAR}(?:[-/]|[- ]?[QW])\d\d?|(?:\d\d?[-/]|Q[1-4][-/ ]?){_YEAR}"
 _DATE_OR_CLOCK = re.compile(f"(?i){_DATE}|{_CLOCK}")
@@ -61,14 +62,13 @@ def _is_mostly(form: re.Pattern[str], column: pd.Series) -> bool:
 def cautions(columns: dict[str, pd.Series], labels: Array) -> Iterator[str]:
     """Warnings about features that are kept."""
     if leaks := [name for name, column in columns.items() if _gives_label_away(column, labels)]:
-        first = columns[leaks[0]]
-        grouping = f" If it says whose row it is, add {flag('group', leaks[0])} instead."
-        yield Advice(
+        note = (
             f"Warning: the label can be read from one column alone: {few(leaks)}. If that is not "
             f"known at the time of prediction, add {flag('drop', leaks[0])}."
-            + grouping
-            * (is_nominal(first) and first.nunique() >= _ENOUGH)
         )
+        if is_nominal(first := columns[leaks[0]]) and first.nunique() >= _ENOUGH:
+            note += f" If it says whose row it is, add {flag('group', leaks[0])} instead."
+        yield Advice(note)
     if dates := [name for name in columns if _DATE_NAME.search(name)]:
         yield f"Warning: named like a date, and used as a feature: {few(dates)}."
     if blurred := [name for name, column in columns.items() if _needs_more_digits(column)]:
