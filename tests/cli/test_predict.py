@@ -95,6 +95,17 @@ def test_a_change_in_the_share_of_a_category_or_of_gaps_is_named(change, warning
     assert warning in said
 
 
+def test_an_unseen_category_does_not_hide_a_shift_among_the_known_ones(capsys):
+    rows = pd.DataFrame({"plan": [*"abcd"] * 20, "kg": NOISE, "state": LABELS})
+    rows.to_csv("t.csv", index=False)
+    trained()
+    rows.assign(plan=["x"] * 4 + ["A"] * 76).to_csv("new.csv", index=False)
+    scored("new.csv")
+    said = capsys.readouterr().err
+    assert "did not see in 4 of 80 rows (5%): x" in said
+    assert "It is 'a' in 95% of the rows, against 25% in training" in said
+
+
 def test_rows_drawn_from_the_training_table_are_not_called_shifted():
     kg = np.where(np.arange(80) % 3, NOISE, np.nan)
     rows = pd.DataFrame({"plan": [*"aaabbcd?"] * 10, "kg": kg, "state": LABELS})

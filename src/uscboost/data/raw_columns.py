@@ -142,7 +142,6 @@ class RawColumns(TransformerMixin, BaseEstimator):
         texts = self.notation.texts(column.astype(object), exact)
         words = categories_of(texts)
         matched = [word if word in exact else by_key.get(_key(word)) for word in words]
-        read = recoded(texts.array.codes, matched, texts)
         if unseen := [word for word, match in zip(words, matched, strict=True) if match is None]:
             count = texts.isin(unseen).sum()
             warnings.warn(
@@ -150,9 +149,11 @@ class RawColumns(TransformerMixin, BaseEstimator):
                 f"{len(texts):,} rows ({100 * count / len(texts):.3g}%): {few(unseen)}.",
                 stacklevel=2,
             )
-        elif known and (warning := emptiness(read) or changed_mix(read, self.mixes_.get(name))):
+        respelled = [match or word for word, match in zip(words, matched, strict=True)]
+        whole = recoded(texts.array.codes, respelled, texts)  # in which the unseen are no gaps
+        if known and (warning := emptiness(whole) or changed_mix(whole, self.mixes_.get(name))):
             warnings.warn(warning, stacklevel=2)
-        return read
+        return recoded(texts.array.codes, matched, texts)
 
 
 def _warn_of_pandas(name: str, sign: str) -> None:
