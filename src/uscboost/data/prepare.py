@@ -15,6 +15,7 @@ from uscboost.data.header import RawTable
 from uscboost.data.limits import check_shape
 from uscboost.data.screening import cautions, shared_identifiers, tells_time
 from uscboost.data.spec import DatasetSpec
+from uscboost.data.synthetic import synthetic_notes
 
 
 def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
@@ -37,6 +38,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     if spec.group_duplicates:
         groups = copies if groups is None else joined(groups, copies)
     notes += copy_notes(copies, labels, classes, groups)
+    notes += synthetic_notes(columns, labels, classes)
     if table.given is None:
         given = as_text(pd.DataFrame(cleaner.typed, copy=False).reset_index(drop=True))
     else:
