@@ -141,19 +141,18 @@ class RawColumns(TransformerMixin, BaseEstimator):
             _warn_of_pandas(name, "is not text, so codes such as 7 and 007 have become one")
         texts = self.notation.texts(column.astype(object), exact)
         words = categories_of(texts)
-        matched = [word if word in exact else by_key.get(_key(word)) for word in words]
-        if unseen := [word for word, match in zip(words, matched, strict=True) if match is None]:
+        spelled = [word if word in exact else by_key.get(_key(word), word) for word in words]
+        read = recoded(texts.array.codes, spelled, texts)
+        if unseen := [word for word in spelled if word not in exact]:
             count = texts.isin(unseen).sum()
             warnings.warn(
                 f"Column '{name}' has categories that training did not see in {count:,} of "
                 f"{len(texts):,} rows ({100 * count / len(texts):.3g}%): {few(unseen)}.",
                 stacklevel=2,
             )
-        respelled = [match or word for word, match in zip(words, matched, strict=True)]
-        whole = recoded(texts.array.codes, respelled, texts)  # in which the unseen are no gaps
-        if known and (warning := emptiness(whole) or changed_mix(whole, self.mixes_.get(name))):
+        if known and (warning := emptiness(read) or changed_mix(read, self.mixes_.get(name))):
             warnings.warn(warning, stacklevel=2)
-        return recoded(texts.array.codes, matched, texts)
+        return read.cat.remove_categories(unseen)
 
 
 def _warn_of_pandas(name: str, sign: str) -> None:
