@@ -36,7 +36,7 @@ _MOST_FOLDS = 100
 
 
 class Cleaner:
-    """Call `take_target` first and `features` last."""
+    """Call `take_target` first, and `features` after all else is taken."""
 
     def __init__(self, table: RawTable, spec: DatasetSpec) -> None:
         self.names = column_names(table.frame.columns, spec.target)
@@ -77,6 +77,7 @@ class Cleaner:
         if (left_out := unlabelled | remarks).any():
             self.frame, texts = self.frame[~left_out], texts[~left_out]
             texts = texts.cat.remove_unused_categories()
+        self._labelled = self.frame.copy(deep=False)  # before any more is taken
         return _as_labels(texts, self.notation.decimal or ".")
 
     def take_times(self) -> tuple[Array, str]:
@@ -137,6 +138,14 @@ class Cleaner:
             raise InputError(" ".join(["No column is left to learn from.", *notes]))
         self.notes += notes
         return columns
+
+    def set_aside(self) -> dict[str, pd.Series]:
+        """The columns that `features` did not read: those taken before it, or dropped as asked."""
+        return {
+            name: column if column.dtype.kind in "iuf" else self.notation.texts(column)
+            for name, column in self._labelled.drop(columns=list(self.typed)).items()
+            if not is_nested(column)
+        }
 
     def _feature(self, raw: pd.Series, nominal: bool, kept: bool) -> pd.Series | None:
         name = raw.name

@@ -7,7 +7,6 @@ import pandas as pd
 from sklearn.utils import _safe_indexing
 
 from uscboost.data.advice import few
-from uscboost.data.cells import is_nested
 from uscboost.data.cleaner import Cleaner
 from uscboost.data.copies import copy_notes, identical_rows, joined
 from uscboost.data.dataset import Dataset, as_text, number_classes
@@ -31,7 +30,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     notes = [*table.notes, *cleaner.notes, *cautions(columns, labels)]
     # Leaving out a date or a customer's number does not undo the shuffle.
     is_shuffled = not (spec.time or spec.fold or spec.test)
-    aside = _set_aside(table, cleaner) if is_shuffled else {}
+    aside = cleaner.set_aside() if is_shuffled else {}
     if groups is None:
         notes += shared_identifiers(columns, aside)
     copies = identical_rows(columns, labels)
@@ -95,14 +94,3 @@ def summarised(dataset: Dataset) -> Dataset:
     if dataset.groups is not None:
         lines.append(f"The rows of each of {dataset.groups.max() + 1:,} groups stay in one fold.")
     return replace(dataset, notes=(*lines, *map(str, dataset.notes)))
-
-
-def _set_aside(table: RawTable, cleaner: Cleaner) -> dict[str, pd.Series]:
-    """The columns that were dropped as asked, or give the groups."""
-    frame = table.frame.set_axis(cleaner.names, axis=1)
-    aside = frame.drop(columns=[cleaner.target, *cleaner.typed]).loc[cleaner.frame.index]
-    return {
-        name: column if column.dtype.kind in "iuf" else cleaner.notation.texts(column)
-        for name, column in aside.items()
-        if not is_nested(column)
-    }
