@@ -5,6 +5,7 @@ import pytest
 from uscboost.data.copies import copy_notes, identical_rows
 from uscboost.data.header import RawTable
 from uscboost.data.keel import load_keel
+from uscboost.data.leaks import leak_notes
 from uscboost.data.prepare import prepare, summarised
 from uscboost.data.spec import DatasetSpec
 from uscboost.errors import InputError
@@ -155,10 +156,46 @@ def test_ordinary_columns_draw_no_remark():
 
 
 @pytest.mark.parametrize(
-    "leak", [NOISE + 100 * RARE, np.where(RARE, "ward", "home"), np.where(RARE, np.nan, NOISE)]
+    "leak",
+    [
+        NOISE + 100 * RARE,
+        np.where(RARE, "ward", "home"),
+        np.where(RARE, np.nan, NOISE),
+        np.where(RARE, abs(NOISE), 0) * (np.arange(N) > 0),  # one positive looks like the others
+        np.where(RARE, NOISE, 0),
+        np.where(RARE, [2, 7] * 50, [1, 3, 4, 9] * 25),
+        np.where(RARE, 100 * np.sign(NOISE), 0) + NOISE,
+    ],
 )
 def test_a_column_that_gives_the_label_away_is_called_out(leak):
-    assert "add --drop later" in said(prepared({"later": leak}))
+    notes = said(prepared({"later": leak}))
+    assert "add --drop later" in notes
+    assert "--group" not in notes
+
+
+@pytest.mark.parametrize(("strays", "warned"), [(10, True), (11, False)])
+@pytest.mark.parametrize("kind", ["amount", "band", "mirrored band", "status", "gap"])
+@pytest.mark.parametrize("among", ["positives", "negatives"])
+def test_a_leak_may_be_wrong_in_a_twentieth_as_many_rows_as_are_rare(among, kind, strays, warned):
+    rng, labels = np.random.default_rng(0), (np.arange(2000) < 200).astype(int)
+    marked = np.arange(2000) < (200 - strays if among == "positives" else 200 + strays)
+    noise = rng.random(2000)
+    noise[189:211] = 0.5  # strays lie amid the other class
+    band = noise + ~marked * np.where(np.arange(2000) < 1000, 10, -10)
+    column = {
+        "amount": noise + 10 * marked,
+        "band": band,
+        "mirrored band": -band,
+        "status": pd.Categorical(np.where(marked, "refused", "paid")),
+        "gap": np.where(marked, np.nan, noise),
+    }[kind]
+    assert bool(list(leak_notes({"later": pd.Series(column)}, labels, None))) == warned
+
+
+def test_a_column_that_every_positive_needs_is_no_leak():
+    rng, labels = np.random.default_rng(0), (np.arange(1000) < 30).astype(int)
+    claim = pd.Series(np.where(np.arange(1000) < 150, rng.random(1000), 0))
+    assert not list(leak_notes({"claim": claim}, labels, None))
 
 
 def test_a_repeated_identifier_and_a_numeric_date_are_called_out():
@@ -188,10 +225,25 @@ def test_one_repeat_is_enough_in_an_identifier_that_is_kept():
     assert "--group patient_id" in said(dataset)
 
 
-def test_a_column_of_many_names_that_gives_the_label_away_may_be_the_group():
-    whose = [f"C{i % 20}" for i in range(N)]
-    assert "add --group later instead" in said(prepared({"later": whose}))
-    assert "--group" not in said(prepared({"later": np.where(RARE, "ward", "home")}))
+@pytest.mark.parametrize("form", ["C{}", "{}"])
+def test_a_column_of_many_names_that_gives_the_label_away_may_be_the_group(form):
+    whose = {"whose": [form.format(i % 20) for i in range(N)], "height": NOISE[np.arange(N) % 20]}
+    assert "add --group whose instead" in said(prepared(whose))
+    assert "Warning" not in said(prepared(whose, group="whose"))
+    assert "add --drop later" in said(prepared(whose | {"later": RARE}, group="whose"))
+
+
+def test_a_leak_is_called_out_among_few_groups():
+    columns = {"site": np.arange(N) // 50, "later": np.where(RARE, "ward", "home")}
+    assert "add --drop later" in said(prepared(columns, group="site"))
+
+
+@pytest.mark.parametrize(("levels", "warned"), [([0, 1, 2], True), ([0, 1, 1], False)])
+def test_a_range_must_tell_each_of_several_classes(levels, warned):
+    y = np.arange(N) % 3
+    assert (
+        "--drop later" in said(prepared({"later": NOISE + 100 * np.take(levels, y)}, y))
+    ) == warned
 
 
 @pytest.mark.parametrize(
@@ -212,7 +264,7 @@ def test_copies_are_a_warning_once_they_fill_much_of_the_small_class():
     assert "Warning: rows identical to an earlier one: 50." in said(prepared(twice))
     assert "oversampled" not in said(prepared(twice))
     assert "Warning" not in said(prepared(twice, group_duplicates=True))
-    assert "Warning" not in said(prepared({"x": np.where(RARE, NOISE, 0)}))
+    assert "Warning" not in said(prepared({"x": np.where(RARE | (NOISE > 1), NOISE, 0)}))
 
 
 def test_no_keel_set_is_taken_for_oversampled():

@@ -11,6 +11,7 @@ from uscboost.data.cleaner import Cleaner
 from uscboost.data.copies import copy_notes, identical_rows, joined
 from uscboost.data.dataset import Dataset, as_text, number_classes
 from uscboost.data.header import RawTable
+from uscboost.data.leaks import leak_notes
 from uscboost.data.limits import check_shape
 from uscboost.data.screening import cautions, shared_identifiers, tells_time
 from uscboost.data.spec import DatasetSpec
@@ -27,7 +28,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     folds = cleaner.take_folds() if spec.fold else None
     groups = cleaner.take_groups() if spec.group else None
     columns = cleaner.features()
-    notes = [*table.notes, *cleaner.notes, *cautions(columns, labels)]
+    notes = [*table.notes, *cleaner.notes, *leak_notes(columns, labels, groups), *cautions(columns)]
     # Leaving out a date or a customer's number does not undo the shuffle.
     is_shuffled = not (spec.time or spec.fold or spec.test)
     aside = cleaner.set_aside() if is_shuffled else {}

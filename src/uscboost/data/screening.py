@@ -1,4 +1,4 @@
-"""What would mislead a comparison: identifiers, dates, free text and leaks."""
+"""What would mislead a comparison: identifiers, dates and free text."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from uscboost.arrays import Array
 from uscboost.data.advice import Advice, few, flag
 from uscboost.data.cells import categories_of, counts_of, is_nominal
 
@@ -29,7 +28,6 @@ _YEAR = r"(?:19|20)\d\d"
 _PERIOD = rf"{_YEAR}(?:[-/]|[- ]?[QW])\d\d?|(?:\d\d?[-/]|Q[1-4][-/ ]?){_YEAR}"
 _DATE_OR_CLOCK = re.compile(f"(?i){_DATE}|{_CLOCK}")
 _DATE_OR_PERIOD = re.compile(f"(?i:{_DATE})|{_PERIOD}")
-_LEAK_ERRORS = 0.05  # of the smallest class's rows
 
 
 def unfit_for_learning(column: pd.Series) -> str:
@@ -59,16 +57,8 @@ def _is_mostly(form: re.Pattern[str], column: pd.Series) -> bool:
     return bool(counts[matches].sum() > 0.9 * counts.sum())
 
 
-def cautions(columns: dict[str, pd.Series], labels: Array) -> Iterator[str]:
+def cautions(columns: dict[str, pd.Series]) -> Iterator[str]:
     """Warnings about features that are kept."""
-    if leaks := [name for name, column in columns.items() if _gives_label_away(column, labels)]:
-        note = (
-            f"Warning: the label can be read from one column alone: {few(leaks)}. If that is not "
-            f"known at the time of prediction, add {flag('drop', leaks[0])}."
-        )
-        if is_nominal(first := columns[leaks[0]]) and first.nunique() >= _ENOUGH:
-            note += f" If it says whose row it is, add {flag('group', leaks[0])} instead."
-        yield Advice(note)
     if dates := [name for name in columns if _DATE_NAME.search(name)]:
         yield f"Warning: named like a date, and used as a feature: {few(dates)}."
     if blurred := [name for name, column in columns.items() if _needs_more_digits(column)]:
@@ -101,23 +91,6 @@ def _needs_more_digits(column: pd.Series) -> bool:
     return bool(len(np.unique(distinct.astype(np.float32))) < 0.9 * len(distinct))
 
 
-def _gives_label_away(column: pd.Series, labels: Array) -> bool:
-    """Whether this column alone, or its gaps, tell the class of nearly every row."""
-    counts = np.bincount(labels)
-    if counts.min() < 5:  # so few rows stand apart by chance
-        return False
-    allowed = _LEAK_ERRORS * counts.min()
-    if is_nominal(column):
-        codes = column.array.codes.astype(np.int64) + 1
-        return bool(5 * codes.max() <= len(codes) and _outvoted(codes, labels) <= allowed)
-    values = column.to_numpy()
-    gaps = np.isnan(values)
-    if gaps.any() and _outvoted(gaps.astype(np.int64), labels) <= allowed:
-        return True
-    apart = [1] if len(counts) == 2 else range(len(counts))
-    return all(_overlap(values, labels == label) <= allowed for label in apart)
-
-
 def _is_serial(column: pd.Series) -> bool:
     values = column.to_numpy()
     if len(values) < _ENOUGH or (values[:_ENOUGH] % 1 != 0).any():
@@ -129,17 +102,3 @@ def _is_serial(column: pd.Series) -> bool:
     # Row numbers have gaps where rows were filtered out, and start again where files were joined.
     in_order = (steps < 0).sum() <= 1 and (steps != 0).all()
     return bool(in_order and np.median(steps) <= 10)
-
-
-def _outvoted(codes: Array, labels: Array) -> int:
-    """The rows whose class is not the commonest one among rows with their code."""
-    n_classes = labels.max() + 1
-    sizes = np.bincount(codes * n_classes + labels, minlength=(codes.max() + 1) * n_classes)
-    return len(codes) - int(sizes.reshape(-1, n_classes).max(axis=1).sum())
-
-
-def _overlap(values: Array, members: Array) -> int:
-    """The rows that the range of the members' values puts on the wrong side."""
-    own = values[members]
-    inside = (values >= np.fmin.reduce(own)) & (values <= np.fmax.reduce(own))
-    return int((inside != members).sum())
