@@ -302,6 +302,36 @@ def test_no_interval_catches_more_positives_than_there_are():
     assert highest == pytest.approx({"flagged": 1000, "caught": 200, "false_alarms": 800})
 
 
+@pytest.mark.parametrize("repeats", [1, 3])
+def test_tests_without_a_mistake_have_jeffreys_interval_for_the_rows_of_the_table(repeats):
+    study = study_of(toy_dataset(rows=300), bayes=GaussianNB())
+    results = run_here(replace(study, cv=replace(study.cv, repeats=repeats)))
+    results.folds[["tp", "fp", "fn", "tn"]] = [25, 0, 0, 75]
+    found = per_thousand(results, "bayes")
+    missed, mistaken = 250 - found["caught"].low, found["false_alarms"].high
+    assert missed == pytest.approx(250 * stats.beta.ppf(0.975, 0.5, 75.5), rel=0.1)
+    assert mistaken == pytest.approx(750 * stats.beta.ppf(0.975, 0.5, 225.5), rel=0.1)
+    lead = lead_over_no_model(results, "bayes")[1]
+    assert lead.low < lead.value <= lead.high
+
+
+@pytest.mark.parametrize(
+    "split", [{}, {"times": np.arange(400) // 100}, {"held_out": np.arange(400) >= 100}]
+)
+def test_the_interval_of_a_rare_count_holds_its_true_value(split):
+    dataset, folds = replace(toy_dataset(rows=400), **split), 1 if "held_out" in split else 3
+    results = run_here(study_of(dataset, folds=folds, bayes=GaussianNB()))
+    held = 0.0
+    for mistakes in range(5):  # of 225 negatives, each flagged one time in 250
+        fp = np.bincount(np.arange(mistakes) % folds, minlength=folds)
+        counts = np.c_[[75 // folds] * folds, fp, [0] * folds, 225 // folds - fp]
+        altered = replace(results, folds=results.folds.copy())
+        altered.folds[["tp", "fp", "fn", "tn"]] = counts
+        found = per_thousand(altered, "bayes")["false_alarms"]
+        held += stats.binom.pmf(mistakes, 225, 1 / 250) * (found.low <= 3 <= found.high)
+    assert held > 0.95
+
+
 @pytest.mark.parametrize(
     ("goal", "signal", "opening"),
     [

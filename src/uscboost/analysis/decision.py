@@ -20,6 +20,7 @@ NOBODY, EVERYBODY = "Flag nobody", "Flag everybody"
 _RATES = {"flagged": [1, 1, 0, 0], "caught": [1, 0, 0, 0], "false_alarms": [0, 1, 0, 0]}
 # What each rule makes of a fit's tp, fp, fn and tn.
 _RULES = {NOBODY: np.eye(4)[[2, 3, 2, 3]], EVERYBODY: np.eye(4)[[0, 1, 0, 1]]}
+_DRAWS, _ENDS = 2000, [LEVEL / 2, 1 - LEVEL / 2]
 
 
 def recommended(results: Results) -> str | None:
@@ -41,11 +42,9 @@ def recommended(results: Results) -> str | None:
 
 def per_thousand(results: Results, key: str) -> dict[str, Estimate]:
     """The rows flagged, caught and falsely flagged."""
-    # Folds drawn from one table share its rate of positives. Later rows have their own.
-    is_drawn = results.datasets["test_to_train"].iloc[0] > 0
     everybody, estimates = _fold_counts(results, key) @ _RULES[EVERYBODY], {}
     for name in _RATES:
-        most = _rate(name, everybody).mean() if is_drawn else 1000
+        most = _rate(name, everybody).mean() if _is_drawn(results) else 1000
         estimates[name] = Estimate(
             *np.clip(_estimate(results, key, partial(_rate, name))[:3], 0, most)
         )
@@ -120,12 +119,29 @@ def _metric(metric: Metric, counts: Array) -> Array:
 
 def _estimate(results: Results, key: str, measure: Callable[[Array], Array]) -> Estimate:
     """Of something that is measured on each fit's four counts."""
-    counts = _fold_counts(results, key)
+    counts, entry = _fold_counts(results, key), results.datasets.iloc[0]
     if len(counts) > 1:
-        return corrected_t(measure(counts), results.datasets["test_to_train"].iloc[0])
-    # Resampling the test rows is drawing from their four counts.
-    draws = np.random.default_rng(0).multinomial(counts.sum(), counts[0] / counts.sum(), 2000)
-    return Estimate(measure(counts)[0], *np.quantile(measure(draws), [LEVEL / 2, 1 - LEVEL / 2]))
+        value, low, high = corrected_t(measure(counts), entry["test_to_train"])[:3]
+    else:  # resampling the test rows is drawing from their four counts
+        draws = np.random.default_rng(0).multinomial(counts.sum(), counts[0] / counts.sum(), _DRAWS)
+        value, (low, high) = measure(counts)[0], np.quantile(measure(draws), _ENDS)
+    # Both have no width where no test made a mistake, however few the rows were.
+    seen = counts.sum(axis=0) * min(1, sum(entry["counts"]) / counts.sum())  # repeats add no rows
+    plausible = _plausible_counts(seen, _is_drawn(results))
+    below, above = np.quantile(measure(plausible) - measure(seen[None]), _ENDS)
+    return Estimate(value, min(low, value + below), max(high, value + above))
+
+
+def _plausible_counts(seen: Array, keep_class_sizes: bool) -> Array:
+    """Draws of the four expected counts, from Jeffreys' prior and the counts that were seen."""
+    draws = np.random.default_rng(0).gamma(seen + 0.5, size=(_DRAWS, 4))
+    together = _RULES[EVERYBODY] @ _RULES[EVERYBODY].T if keep_class_sizes else np.ones((4, 4))
+    return np.asarray(draws * (seen @ together) / (draws @ together))
+
+
+def _is_drawn(results: Results) -> bool:
+    """Folds drawn from one table share its rate of positives. Later rows have their own."""
+    return bool(results.datasets["test_to_train"].iloc[0] > 0)
 
 
 def _fold_counts(results: Results, key: str) -> Array:
