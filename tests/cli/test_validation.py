@@ -185,9 +185,8 @@ def test_warnings_about_the_data_stand_beside_the_answer(capsys):
     table[:300].to_csv("t.csv", index=False)
     table[290:].to_csv("later.csv", index=False)
     assert compare("--test later.csv --time day --goal f1") == 0
-    said, page = capsys.readouterr().out, Path("out/report.html").read_text()
-    for text in (said[said.index("flag a row if") :], page):
-        opening = text[: text.index("Flag nobody")]
+    for text in (capsys.readouterr().out, Path("out/report.html").read_text()):
+        opening = text[text.index("Check each warning below first") : text.index("Flag nobody")]
         assert "one column alone: refund" in opening
         assert "no later than" in opening
         assert "The test file has" not in opening

@@ -56,6 +56,8 @@ def _count(found: Estimate) -> str:
 def _advice(results: Results, key: str) -> str:
     model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
     rule, lead = lead_over_no_model(results, key)
+    if lead.low > 0 and _warnings(results):
+        return f"Check each warning below first. If none applies, use {model}, and"
     if lead.low > 0:
         return f"Use {model}, and"
     return (
