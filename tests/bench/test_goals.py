@@ -295,6 +295,12 @@ def test_the_answer_gives_a_threshold_near_one_the_digits_that_tell_it_from_one(
     assert answer(results)[0].endswith(f"is above {shown}.")
 
 
+def test_no_interval_leads_by_more_than_a_perfect_model():
+    results = run_here(study_of(toy_dataset(), "f1", bayes=GaussianNB()))
+    results.folds[["tp", "fp", "fn", "tn"]] = [[20, 0, 0, 80], [20, 0, 0, 80], [5, 5, 15, 75]]
+    assert lead_over_no_model(results, "bayes")[1].high == pytest.approx(1 - 40 / 120)
+
+
 def test_no_interval_catches_more_positives_than_there_are():
     results = run_here(study_of(toy_dataset(), bayes=GaussianNB()))
     results.folds[["tp", "fp", "fn", "tn"]] = [[20, 80, 0, 0], [20, 80, 0, 0], [14, 50, 6, 30]]

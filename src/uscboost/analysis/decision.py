@@ -63,7 +63,9 @@ def lead_over_no_model(results: Results, key: str) -> tuple[str, Estimate]:
         return _metric(metric, counts) * (1 if metric.higher_is_better else -1)
 
     name, rule = max(reversed(_rules(goal).items()), key=lambda pair: merit(folds @ pair[1]).mean())
-    return name, _estimate(results, key, lambda counts: merit(counts) - merit(counts @ rule))
+    lead = _estimate(results, key, lambda counts: merit(counts) - merit(counts @ rule))
+    most = 1 - merit(folds @ rule).mean() if metric.higher_is_better else np.inf
+    return name, lead._replace(high=min(lead.high, most))
 
 
 def decisions(results: Results) -> pd.DataFrame:
