@@ -20,6 +20,7 @@ NOBODY, EVERYBODY = "Flag nobody", "Flag everybody"
 _RATES = {"flagged": [1, 1, 0, 0], "caught": [1, 0, 0, 0], "false_alarms": [0, 1, 0, 0]}
 # What each rule makes of a fit's tp, fp, fn and tn.
 _RULES = {NOBODY: np.eye(4)[[2, 3, 2, 3]], EVERYBODY: np.eye(4)[[0, 1, 0, 1]]}
+_SAME_CLASS = np.equal.outer([1, 0, 1, 0], [1, 0, 1, 0])  # for each pair of those four
 _DRAWS, _ENDS = 2000, [LEVEL / 2, 1 - LEVEL / 2]
 
 
@@ -121,24 +122,25 @@ def _metric(metric: Metric, counts: Array) -> Array:
 
 def _estimate(results: Results, key: str, measure: Callable[[Array], Array]) -> Estimate:
     """Of something that is measured on each fit's four counts."""
-    counts, entry = _fold_counts(results, key), results.datasets.iloc[0]
+    counts, ratio = _fold_counts(results, key), results.datasets["test_to_train"].iloc[0]
     if len(counts) > 1:
-        value, low, high = corrected_t(measure(counts), entry["test_to_train"])[:3]
+        value, low, high = corrected_t(measure(counts), ratio)[:3]
     else:  # resampling the test rows is drawing from their four counts
         draws = np.random.default_rng(0).multinomial(counts.sum(), counts[0] / counts.sum(), _DRAWS)
         value, (low, high) = measure(counts)[0], np.quantile(measure(draws), _ENDS)
     # Both have no width where no test made a mistake, however few the rows were.
-    seen = counts.sum(axis=0) * min(1, sum(entry["counts"]) / counts.sum())  # repeats add no rows
-    plausible = _plausible_counts(seen, _is_drawn(results))
-    below, above = np.quantile(measure(plausible) - measure(seen[None]), _ENDS)
+    below, above = _least_margins(results, counts, measure)
     return Estimate(value, min(low, value + below), max(high, value + above))
 
 
-def _plausible_counts(seen: Array, keep_class_sizes: bool) -> Array:
-    """Draws of the four expected counts, from Jeffreys' prior and the counts that were seen."""
+def _least_margins(results: Results, counts: Array, measure: Callable[[Array], Array]) -> Array:
+    """How far below and above its value the summed counts allow it, under Jeffreys' prior."""
+    rows = sum(results.datasets["counts"].iloc[0])
+    seen = counts.sum(axis=0) * min(1, rows / counts.sum())  # repeats add no rows
     draws = np.random.default_rng(0).gamma(seen + 0.5, size=(_DRAWS, 4))
-    together = _RULES[EVERYBODY] @ _RULES[EVERYBODY].T if keep_class_sizes else np.ones((4, 4))
-    return np.asarray(draws * (seen @ together) / (draws @ together))
+    fixed_sums = _SAME_CLASS if _is_drawn(results) else np.ones((4, 4))
+    plausible = draws * (seen @ fixed_sums) / (draws @ fixed_sums)
+    return np.asarray(np.quantile(measure(plausible) - measure(seen[None]), _ENDS))
 
 
 def _is_drawn(results: Results) -> bool:

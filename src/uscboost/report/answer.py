@@ -26,15 +26,19 @@ def answer(results: Results) -> list[str]:
     counts = per_thousand(results, key)
     rates = {name: _count(found) for name, found in counts.items()}
     present = decisions(results).loc[EVERYBODY, "caught"]
+    rule, lead = lead_over_no_model(results, key)
+    flagging, warnings = f"flagging {rule.removeprefix('Flag ')}", _warnings(results)
+    model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
+    advice = _advice(model, flagging, lead, warned=bool(warnings))
     return [
-        f"{_advice(results, key)} flag a row if its probability of '{positive}' is above "
+        f"{advice} flag a row if its probability of '{positive}' is above "
         f"{threshold_cell(decision['threshold']).text}.",
         f"Of every 1,000 rows, {rounded(present)} are '{positive}'. It flags {rates['flagged']}, "
         f"catches {rates['caught']} and raises {rates['false_alarms']} false alarms. These were "
         "measured on rows that it had not seen, with 95% intervals in brackets.",
         *_unlike_the_folds(results, key, counts["flagged"]),
-        *_warnings(results),
-        " ".join([_against_no_model(results, key), *_shortfall(results, key)]),
+        *warnings,
+        " ".join([_against_no_model(results, key, flagging, lead), *_shortfall(results, key)]),
         *_luck(results, key),
         *_members(results, key),
     ]
@@ -53,17 +57,11 @@ def _count(found: Estimate) -> str:
     return "{} ({} to {})".format(*map(rounded, found[:3]))
 
 
-def _advice(results: Results, key: str) -> str:
-    model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
-    rule, lead = lead_over_no_model(results, key)
-    if lead.low > 0 and _warnings(results):
-        return f"Check each warning below first. If none applies, use {model}, and"
+def _advice(model: str, flagging: str, lead: Estimate, warned: bool) -> str:
     if lead.low > 0:
-        return f"Use {model}, and"
-    return (
-        f"This run does not show that {model} is better than flagging "
-        f"{rule.removeprefix('Flag ')}. If you use it anyway,"
-    )
+        opening = "Check each warning below first. If none applies, use" if warned else "Use"
+        return f"{opening} {model}, and"
+    return f"This run does not show that {model} is better than {flagging}. If you use it anyway,"
 
 
 def _unlike_the_folds(results: Results, key: str, measured: Estimate) -> list[str]:
@@ -85,12 +83,11 @@ def _warnings(results: Results) -> list[str]:
     return [note for note in notes if note.removeprefix("Test file: ").startswith("Warning")]
 
 
-def _against_no_model(results: Results, key: str) -> str:
+def _against_no_model(results: Results, key: str, flagging: str, lead: Estimate) -> str:
     goal, board = Goal.read(results.run["goal"]), decisions(results)
     values = board.loc[[key, NOBODY, EVERYBODY], goal.column]
-    rule, lead = lead_over_no_model(results, key)
     ends = (cell(value, goal_style(results)).text for value in lead[:3])
-    margin = "Its lead over flagging {} is {} ({} to {}).".format(rule.removeprefix("Flag "), *ends)
+    margin = "Its lead over {} is {} ({} to {}).".format(flagging, *ends)
     if goal.held:
         return (
             f"For a {goal.held} of at least {goal.value:g}, it reached a {goal.held} of "
