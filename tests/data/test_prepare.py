@@ -189,13 +189,25 @@ def test_a_leak_may_be_wrong_in_a_twentieth_as_many_rows_as_are_rare(among, kind
         "status": pd.Categorical(np.where(marked, "refused", "paid")),
         "gap": np.where(marked, np.nan, noise),
     }[kind]
-    assert bool(list(leak_notes({"later": pd.Series(column)}, labels, None))) == warned
+    notes = leak_notes({"later": pd.Series(column)}, labels, np.arange(2000), None)
+    assert bool(list(notes)) == warned
+
+
+@pytest.mark.parametrize("keys", [{}, {"group_duplicates": True}])
+def test_copied_rows_neither_make_a_leak_nor_hide_one(keys):
+    rows = np.tile(np.arange(N), 6)
+    y, copied = np.where(RARE, "yes", "no")[rows], {"x": NOISE[rows]}
+    assert "one column alone" not in said(prepared(copied, y, **keys))
+    status = copied | {"status": np.where(RARE, "refused", "paid")[rows]}
+    assert "one column alone: status." in said(prepared(status, y, **keys))
+    two_kinds_of_visit = copied | {"fasting": np.arange(6 * N) // N % 2}
+    assert "one column alone: x." in said(prepared(two_kinds_of_visit, y, **keys))
 
 
 def test_a_column_that_every_positive_needs_is_no_leak():
     rng, labels = np.random.default_rng(0), (np.arange(1000) < 30).astype(int)
     claim = pd.Series(np.where(np.arange(1000) < 150, rng.random(1000), 0))
-    assert not list(leak_notes({"claim": claim}, labels, None))
+    assert not list(leak_notes({"claim": claim}, labels, np.arange(1000), None))
 
 
 def test_a_repeated_identifier_and_a_numeric_date_are_called_out():

@@ -14,15 +14,19 @@ _FEWEST = 5  # rows of a class, or for each value; fewer stand apart by chance
 _MANY = 20  # repeated values, before they may be people or places
 
 
-def leak_notes(columns: dict[str, pd.Series], labels: Array, groups: Array | None) -> Iterator[str]:
+def leak_notes(
+    columns: dict[str, pd.Series], labels: Array, copies: Array, groups: Array | None
+) -> Iterator[str]:
+    """`copies` is what `identical_rows` gives."""
     smallest = np.bincount(labels).min()
     if smallest < _FEWEST:
         return
-    allowed = int(_ERRORS * smallest)
+    allowed, original = int(_ERRORS * smallest), ~pd.Index(copies).duplicated()
     leaks = [
         name
         for name, column in columns.items()
-        if _by_values(column, labels, allowed, groups) or _by_range(column, labels, allowed)
+        if _by_values(column, labels, allowed, original, groups)
+        or _by_range(column, labels, allowed)
     ]
     if leaks:
         note = (
@@ -34,14 +38,16 @@ def leak_notes(columns: dict[str, pd.Series], labels: Array, groups: Array | Non
         yield Advice(note)
 
 
-def _by_values(column: pd.Series, labels: Array, allowed: int, groups: Array | None) -> bool:
+def _by_values(
+    column: pd.Series, labels: Array, allowed: int, original: Array, groups: Array | None
+) -> bool:
     values = column.array.codes if is_nominal(column) else column.to_numpy()
     needed = _FEWEST * len(np.unique(values))
     if needed > len(values):
         return False
     codes = pd.factorize(values, use_na_sentinel=False)[0]
-    # A value that occurs once always agrees with its own row, so those count as one value.
-    shared = np.where(np.bincount(codes)[codes] > 1, codes + 1, 0)
+    # A value of one row and its copies always agrees with that row, so those count as one value.
+    shared = np.where(np.bincount(codes, original)[codes] > 1, codes + 1, 0)
     return _outvoted(shared, labels) <= allowed and needed <= _cases(codes, groups)
 
 

@@ -28,13 +28,14 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     folds = cleaner.take_folds() if spec.fold else None
     groups = cleaner.take_groups() if spec.group else None
     columns = cleaner.features()
-    notes = [*table.notes, *cleaner.notes, *leak_notes(columns, labels, groups), *cautions(columns)]
+    copies = identical_rows(columns, labels)
+    leaks = leak_notes(columns, labels, copies, groups)
+    notes = [*table.notes, *cleaner.notes, *leaks, *cautions(columns)]
     # Leaving out a date or a customer's number does not undo the shuffle.
     is_shuffled = not (spec.time or spec.fold or spec.test)
     aside = cleaner.set_aside() if is_shuffled else {}
     if groups is None:
         notes += shared_identifiers(columns, aside)
-    copies = identical_rows(columns, labels)
     if spec.group_duplicates:
         groups = copies if groups is None else joined(groups, copies)
     notes += copy_notes(copies, labels, classes, groups)
