@@ -1,16 +1,20 @@
-"""The kernel models and the remade columns of a goal's baselines."""
+"""The models and the remade columns of a goal's baselines."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist, pdist
 from scipy.stats import norm, rankdata, skew, zscore
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
+from threadpoolctl import threadpool_limits
 
+from uscboost.baselines.boosting import RoundedBoosting
 from uscboost.baselines.columns import TameScaler, WithComponents, WithRamps
 from uscboost.baselines.kernels import BatchedSVC, LaplaceRidgeClassifier
 
@@ -74,6 +78,23 @@ def test_the_batched_svm_scores_as_libsvm_does(kernel, n_classes):
     y = (X[:, 0] * 2).astype(int) % n_classes
     ours, theirs = (kind(kernel=kernel).fit(3 * X, y) for kind in (BatchedSVC, SVC))
     assert ours.decision_function(new) == pytest.approx(theirs.decision_function(new), abs=1e-9)
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_rounded_boosting_is_scikit_learns_on_float32(named):
+    X, y = rings(600)
+    X[::7, 0], weights = np.nan, 1 + y
+    tables = [X, X.astype(np.float32)]
+    if named:
+        shop = pd.Categorical(np.where(X[:, 1] > 0, "north", "south"))
+        tables = [pd.DataFrame(table).add_prefix("x").assign(shop=shop) for table in tables]
+    settings = {"max_iter": 20, "min_samples_leaf": 2}
+    with threadpool_limits(1):  # OpenMP crawls when another test holds a core
+        ours = RoundedBoosting(**settings).fit(tables[0], y, weights)
+        theirs = HistGradientBoostingClassifier(**settings).fit(tables[1], y, weights)
+        for method in ("predict", "predict_proba", "decision_function"):
+            expected = getattr(theirs, method)(tables[1])
+            assert all(np.array_equal(getattr(ours, method)(rows), expected) for rows in tables)
 
 
 def test_components_are_the_main_axes_without_those_of_rounding_noise():

@@ -1,6 +1,6 @@
 # scikit-learn's histogram gradient boosting, with small trees and a slow rate.
 gradient_boosting:
-  _target_: sklearn.ensemble.HistGradientBoostingClassifier
+  _target_: uscboost.baselines.boosting.RoundedBoosting
   title: Gradient boosting
   budget: 150 trees of 8 leaves
   tuned_on: KEEL's development families (abalone, cleveland, ecoli, glass, iris, kr-vs-k, lymphography,

@@ -413,3 +413,25 @@ def test_the_blend_is_recommended_unless_another_is_surely_better(goal, lead, re
     merits = 0.5 + is_other * (lead + 0.01 * (folds["fold"] - 1))
     folds[results.run["metric"]] = merits.mask(folds["algorithm"] == "third", 0.1)
     assert recommended(results) == expected
+
+
+@pytest.fixture(scope="module")
+def model_of_recurring_values():
+    """Over 255 prices, each in several rows, so that scikit-learn's bins end on prices."""
+    rng = np.random.default_rng(0)
+    price, risky = rng.integers(300, size=900), rng.random(300) < 0.2
+    X = pd.DataFrame({"price": np.log(price + 2.0), "age": rng.integers(300, size=900) / 7})
+    y = (rng.random(900) < np.where(risky[price], 0.8, 0.05)).astype(int)
+    config = {"algorithms": registry.methods_of("goal"), "goal": "f1"}
+    study = build_study(config, [replace(toy_dataset(), features=X, labels=y)])
+    training = Training.on_all_rows(study)
+    return X, [training.member(algorithm).model for algorithm in study.blended]
+
+
+@pytest.mark.parametrize("saved", [lambda value: float(f"{value:.15g}"), np.float32])
+def test_no_baseline_minds_the_digits_that_excel_or_float32_lose(model_of_recurring_values, saved):
+    X, members = model_of_recurring_values
+    moved = {m.key: np.abs(m.predict(X.map(saved)) - m.predict(X)).max() for m in members}
+    assert {"gradient_boosting", "deep_boosting"} < moved.keys()
+    # A single tree of a hundred may still cut on a value, midway between two that it drew.
+    assert [key for key, change in moved.items() if change > 0.005] == []

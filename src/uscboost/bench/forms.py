@@ -42,5 +42,5 @@ def _selects_columns(name: str, value: Any) -> bool:
 
 
 def _is_ours(estimator: Any) -> bool:
-    """A user's subclass may look at X itself, so it does not count."""
-    return type(estimator).__module__.startswith("uscboost.")
+    """Whether it takes an EncodedTable. A user's subclass may look at X itself, so it does not."""
+    return type(estimator).__module__.startswith(("uscboost.ensemble.", "uscboost.trees."))
