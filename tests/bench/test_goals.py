@@ -296,16 +296,20 @@ def test_the_answer_gives_a_threshold_near_one_the_digits_that_tell_it_from_one(
 
 
 def test_no_interval_leads_by_more_than_a_perfect_model():
-    results = run_here(study_of(toy_dataset(), "f1", bayes=GaussianNB()))
+    results = run_here(study_of(toy_dataset(rows=300), "f1", bayes=GaussianNB()))
     results.folds[["tp", "fp", "fn", "tn"]] = [[20, 0, 0, 80], [20, 0, 0, 80], [5, 5, 15, 75]]
-    assert lead_over_no_model(results, "bayes")[1].high == pytest.approx(1 - 40 / 120)
+    rarest = stats.beta.ppf(0.025, 60.5, 240.5)  # where flagging everybody does worst
+    most = 1 - 2 * rarest / (1 + rarest)
+    assert lead_over_no_model(results, "bayes")[1].high == pytest.approx(most, rel=0.02)
 
 
 def test_no_interval_catches_more_positives_than_there_are():
-    results = run_here(study_of(toy_dataset(), bayes=GaussianNB()))
+    results = run_here(study_of(toy_dataset(rows=300), bayes=GaussianNB()))
     results.folds[["tp", "fp", "fn", "tn"]] = [[20, 80, 0, 0], [20, 80, 0, 0], [14, 50, 6, 30]]
     highest = {name: found.high for name, found in per_thousand(results, "bayes").items()}
-    assert highest == pytest.approx({"flagged": 1000, "caught": 200, "false_alarms": 800})
+    most = 1000 * stats.beta.ppf(0.975, 60.5, 240.5)
+    assert highest["caught"] == highest["positives"] == pytest.approx(most, rel=0.02)
+    assert highest["flagged"] == 1000
 
 
 @pytest.mark.parametrize("repeats", [1, 3])
@@ -314,9 +318,11 @@ def test_tests_without_a_mistake_have_jeffreys_interval_for_the_rows_of_the_tabl
     results = run_here(replace(study, cv=replace(study.cv, repeats=repeats)))
     results.folds[["tp", "fp", "fn", "tn"]] = [25, 0, 0, 75]
     found = per_thousand(results, "bayes")
-    missed, mistaken = 250 - found["caught"].low, found["false_alarms"].high
-    assert missed == pytest.approx(250 * stats.beta.ppf(0.975, 0.5, 75.5), rel=0.1)
-    assert mistaken == pytest.approx(750 * stats.beta.ppf(0.975, 0.5, 225.5), rel=0.1)
+    present = 1000 * np.array(stats.beta.interval(0.95, 75.5, 225.5))
+    assert found["caught"][1:3] == pytest.approx(present, rel=0.02)
+    assert found["positives"][1:3] == pytest.approx(present, rel=0.02)
+    mistaken = 1000 * stats.beta.ppf(0.975, 0.5, 300.5)
+    assert found["false_alarms"].high == pytest.approx(mistaken, rel=0.1)
     lead = lead_over_no_model(results, "bayes")[1]
     assert lead.low < lead.value <= lead.high
 
@@ -336,6 +342,21 @@ def test_the_interval_of_a_rare_count_holds_its_true_value(split):
         found = per_thousand(altered, "bayes")["false_alarms"]
         held += stats.binom.pmf(mistakes, 225, 1 / 250) * (found.low <= 3 <= found.high)
     assert held > 0.95
+
+
+def test_the_interval_of_the_catch_holds_for_new_rows_though_the_folds_are_stratified():
+    results = run_here(study_of(toy_dataset(rows=600), folds=5, bayes=GaussianNB()))
+    random, held = np.random.default_rng(0), []
+    for _ in range(60):  # of every 1,000 rows 100 are positive, and 95 are caught
+        positives = np.bincount(np.arange(random.binomial(600, 0.1)) % 5)
+        tp, fp = random.binomial(positives, 0.95), random.binomial(120 - positives, 0.1)
+        altered = replace(results, folds=results.folds.copy())
+        altered.folds[["tp", "fp", "fn", "tn"]] = np.c_[
+            tp, fp, positives - tp, 120 - positives - fp
+        ]
+        found = per_thousand(altered, "bayes")["caught"]
+        held.append(found.low <= 95 <= found.high)
+    assert np.mean(held) >= 0.9
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ NOBODY, EVERYBODY = "Flag nobody", "Flag everybody"
 _RATES = {"flagged": [1, 1, 0, 0], "caught": [1, 0, 0, 0], "false_alarms": [0, 1, 0, 0]}
 # What each rule makes of a fit's tp, fp, fn and tn.
 _RULES = {NOBODY: np.eye(4)[[2, 3, 2, 3]], EVERYBODY: np.eye(4)[[0, 1, 0, 1]]}
-_SAME_CLASS = np.equal.outer([1, 0, 1, 0], [1, 0, 1, 0])  # for each pair of those four
+_PERFECT = np.eye(4)[[0, 3, 0, 3]]  # and what a model without mistakes does
 _DRAWS, _ENDS = 2000, [LEVEL / 2, 1 - LEVEL / 2]
 
 
@@ -42,14 +42,16 @@ def recommended(results: Results) -> str | None:
 
 
 def per_thousand(results: Results, key: str) -> dict[str, Estimate]:
-    """The rows flagged, caught and falsely flagged."""
-    everybody, estimates = _fold_counts(results, key) @ _RULES[EVERYBODY], {}
-    for name in _RATES:
-        most = _rate(name, everybody).mean() if _is_drawn(results) else 1000
-        estimates[name] = Estimate(
-            *np.clip(_estimate(results, key, partial(_rate, name))[:3], 0, most)
-        )
-    return estimates
+    """The rows flagged, caught and falsely flagged, and the positives that there are to catch."""
+
+    def count(measure: Callable[[Array], Array], most: float = 1000) -> Estimate:
+        return Estimate(*np.clip(_estimate(results, key, measure)[:3], 0, most))
+
+    positives = count(lambda counts: _rate("caught", counts @ _RULES[EVERYBODY]))
+    return {"positives": positives} | {
+        name: count(partial(_rate, name), positives.high if name == "caught" else 1000)
+        for name in _RATES
+    }
 
 
 def lead_over_no_model(results: Results, key: str) -> tuple[str, Estimate]:
@@ -65,8 +67,10 @@ def lead_over_no_model(results: Results, key: str) -> tuple[str, Estimate]:
 
     name, rule = max(reversed(_rules(goal).items()), key=lambda pair: merit(folds @ pair[1]).mean())
     lead = _estimate(results, key, lambda counts: merit(counts) - merit(counts @ rule))
-    most = 1 - merit(folds @ rule).mean() if metric.higher_is_better else np.inf
-    return name, lead._replace(high=min(lead.high, most))
+    perfect = _estimate(
+        results, key, lambda counts: merit(counts @ _PERFECT) - merit(counts @ rule)
+    )
+    return name, lead._replace(high=min(lead.high, perfect.high))
 
 
 def decisions(results: Results) -> pd.DataFrame:
@@ -128,7 +132,8 @@ def _estimate(results: Results, key: str, measure: Callable[[Array], Array]) -> 
     else:  # resampling the test rows is drawing from their four counts
         draws = np.random.default_rng(0).multinomial(counts.sum(), counts[0] / counts.sum(), _DRAWS)
         value, (low, high) = measure(counts)[0], np.quantile(measure(draws), _ENDS)
-    # Both have no width where no test made a mistake, however few the rows were.
+    # Both have no width where no test made a mistake, however few the rows were. And stratified
+    # folds share the table's rate of positives, so their spread hides the luck of that rate.
     below, above = _least_margins(results, counts, measure)
     return Estimate(value, min(low, value + below), max(high, value + above))
 
@@ -138,14 +143,8 @@ def _least_margins(results: Results, counts: Array, measure: Callable[[Array], A
     rows = sum(results.datasets["counts"].iloc[0])
     seen = counts.sum(axis=0) * min(1, rows / counts.sum())  # repeats add no rows
     draws = np.random.default_rng(0).gamma(seen + 0.5, size=(_DRAWS, 4))
-    fixed_sums = _SAME_CLASS if _is_drawn(results) else np.ones((4, 4))
-    plausible = draws * (seen @ fixed_sums) / (draws @ fixed_sums)
+    plausible = draws * seen.sum() / draws.sum(axis=1, keepdims=True)
     return np.asarray(np.quantile(measure(plausible) - measure(seen[None]), _ENDS))
-
-
-def _is_drawn(results: Results) -> bool:
-    """Folds drawn from one table share its rate of positives. Later rows have their own."""
-    return bool(results.datasets["test_to_train"].iloc[0] > 0)
 
 
 def _fold_counts(results: Results, key: str) -> Array:

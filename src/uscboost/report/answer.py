@@ -25,7 +25,6 @@ def answer(results: Results) -> list[str]:
     key, positive = decision["algorithm"], results.datasets["classes"].iloc[0][1]
     counts = per_thousand(results, key)
     rates = {name: _count(found) for name, found in counts.items()}
-    present = decisions(results).loc[EVERYBODY, "caught"]
     rule, lead = lead_over_no_model(results, key)
     flagging, warnings = f"flagging {rule.removeprefix('Flag ')}", _warnings(results)
     model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
@@ -33,9 +32,10 @@ def answer(results: Results) -> list[str]:
     return [
         f"{advice} flag a row if its probability of '{positive}' is above "
         f"{threshold_cell(decision['threshold']).text}.",
-        f"Of every 1,000 rows, {rounded(present)} are '{positive}'. It flags {rates['flagged']}, "
-        f"catches {rates['caught']} and raises {rates['false_alarms']} false alarms. These were "
-        "measured on rows that it had not seen, with 95% intervals in brackets.",
+        f"Of every 1,000 rows, {rates['positives']} are '{positive}'. "
+        f"It flags {rates['flagged']}, catches {rates['caught']} and raises "
+        f"{rates['false_alarms']} false alarms. These were measured on rows that it had not seen, "
+        "with 95% intervals in brackets.",
         *_unlike_the_folds(results, key, counts["flagged"]),
         *warnings,
         " ".join([_against_no_model(results, key, flagging, lead), *_shortfall(results, key)]),
