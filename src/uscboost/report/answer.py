@@ -124,7 +124,7 @@ def _members(results: Results, key: str) -> list[str]:
     titles = results.algorithms["title"]
     parts = sorted(results.run["decision"]["weights"].items(), key=lambda part: -part[1])
     of = listing(f"{weight:.0%} {titles[member]}" for member, weight in parts)
-    return [f"The blend is {of}."]
+    return [f"The blend is about {of}."]
 
 
 def _luck(results: Results, key: str) -> list[str]:
