@@ -310,6 +310,8 @@ def test_no_interval_catches_more_positives_than_there_are():
     most = 1000 * stats.beta.ppf(0.975, 60.5, 240.5)
     assert highest["caught"] == highest["positives"] == pytest.approx(most, rel=0.02)
     assert highest["flagged"] == 1000
+    negatives = 1000 * stats.beta.ppf(0.975, 240.5, 60.5)
+    assert highest["false_alarms"] == pytest.approx(negatives, rel=0.01)
 
 
 @pytest.mark.parametrize("repeats", [1, 3])

@@ -1,7 +1,6 @@
 """What a run with a goal says of each model's decisions, and which model to use."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -44,14 +43,13 @@ def recommended(results: Results) -> str | None:
 def per_thousand(results: Results, key: str) -> dict[str, Estimate]:
     """The rows flagged, caught and falsely flagged, and the positives that there are to catch."""
 
-    def count(measure: Callable[[Array], Array], most: float = 1000) -> Estimate:
-        return Estimate(*np.clip(_estimate(results, key, measure)[:3], 0, most))
+    def count(name: str, rule: Array, most: float) -> Estimate:
+        found = _estimate(results, key, lambda counts: _rate(name, counts @ rule))
+        return Estimate(*np.clip(found[:3], 0, most))
 
-    positives = count(lambda counts: _rate("caught", counts @ _RULES[EVERYBODY]))
-    return {"positives": positives} | {
-        name: count(partial(_rate, name), positives.high if name == "caught" else 1000)
-        for name in _RATES
-    }
+    everybody = {name: count(name, _RULES[EVERYBODY], 1000) for name in _RATES}
+    own = {name: count(name, np.eye(4), everybody[name].high) for name in _RATES}
+    return {"positives": everybody["caught"]} | own
 
 
 def lead_over_no_model(results: Results, key: str) -> tuple[str, Estimate]:
