@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from uscboost.analysis.remembered import remembered
 from uscboost.analysis.scores import Scores
 from uscboost.analysis.standing import falls_short, gaps, leaderboard
 from uscboost.analysis.statistics import LEVEL, Estimate, corrected_t
@@ -12,7 +13,7 @@ from uscboost.arrays import Array
 from uscboost.bench.decision import BLEND
 from uscboost.bench.goals import Goal
 from uscboost.bench.metrics import METRICS, Counts, Metric
-from uscboost.bench.results import Results
+from uscboost.bench.results import FIT, Results
 from uscboost.bench.threshold import cuts
 
 NOBODY, EVERYBODY = "Flag nobody", "Flag everybody"
@@ -132,17 +133,38 @@ def _estimate(results: Results, key: str, measure: Callable[[Array], Array]) -> 
         value, (low, high) = measure(counts)[0], np.quantile(measure(draws), _ENDS)
     # Both have no width where no test made a mistake, however few the rows were. And stratified
     # folds share the table's rate of positives, so their spread hides the luck of that rate.
-    below, above = _least_margins(results, counts, measure)
-    return Estimate(value, min(low, value + below), max(high, value + above))
+    plausible = [_plausible_by_row(results, counts)]
+    if results.datasets["grouped"].iloc[0]:
+        plausible += remembered(results, f"groups {key}", lambda: _plausible_by_group(results, key))
+    for seen, draws in plausible:
+        scaled = draws * seen.sum() / draws.sum(axis=1, keepdims=True)
+        below, above = np.quantile(measure(scaled) - measure(seen[None]), _ENDS)
+        low, high = min(low, value + below), max(high, value + above)
+    return Estimate(value, low, high)
 
 
-def _least_margins(results: Results, counts: Array, measure: Callable[[Array], Array]) -> Array:
-    """How far below and above its value the summed counts allow it, under Jeffreys' prior."""
+def _plausible_by_row(results: Results, counts: Array) -> tuple[Array, Array]:
+    """The summed counts, and draws of the shares that they allow under Jeffreys' prior."""
     rows = sum(results.datasets["counts"].iloc[0])
     seen = counts.sum(axis=0) * min(1, rows / counts.sum())  # repeats add no rows
-    draws = np.random.default_rng(0).gamma(seen + 0.5, size=(_DRAWS, 4))
-    plausible = draws * seen.sum() / draws.sum(axis=1, keepdims=True)
-    return np.asarray(np.quantile(measure(plausible) - measure(seen[None]), _ENDS))
+    return seen, np.random.default_rng(0).gamma(seen + 0.5, size=(_DRAWS, 4))
+
+
+def _plausible_by_group(results: Results, key: str) -> list[tuple[Array, Array]]:
+    """The same with a random weight for each group: ten rows of a patient are not ten patients."""
+    rows = results.test_rows(key).query("repeat == 0")
+    if "group" not in rows:  # earlier results do not have it
+        return []
+    rows = rows.merge(results.folds[[*FIT, "threshold"]])
+    flagged, positive = rows["score"] > rows["threshold"], rows["label"] == 1
+    cells = pd.DataFrame(np.eye(4)[2 * ~flagged + ~positive])
+    groups = cells.groupby(rows["group"]).sum().to_numpy()
+    # The design effect: how many rows tell as much of the rate of positives as one lone row would.
+    surprises = (positive - positive.mean()).groupby(rows["group"]).sum()
+    effect = (surprises**2).sum() / (len(rows) * positive.var(ddof=0))
+    kinds, times = np.unique(groups, axis=0, return_counts=True)
+    weights = np.random.default_rng(0).gamma(np.r_[times, [0.5] * 4], size=(_DRAWS, len(kinds) + 4))
+    return [(groups.sum(axis=0), weights @ np.r_[kinds, effect * np.eye(4)])]
 
 
 def _fold_counts(results: Results, key: str) -> Array:

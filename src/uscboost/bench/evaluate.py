@@ -72,6 +72,7 @@ class Fold:
         dataset, (train, self.test) = study.datasets[job.dataset], study.split(*job[:3])
         self.training = Training(study, dataset, train, job.repeat, job.fold)
         self.truth = dataset.labels[self.test]
+        self.groups = None if dataset.groups is None else dataset.groups[self.test]
         self._encoded: dict[Form, Any] = {}
         self.remembering = cache(_Remembering)
 
@@ -154,7 +155,7 @@ def _measure(study: Study, fold: Fold, model: Any, test: Any, fit_seconds: float
     predict_seconds, details = perf_counter() - started, {}
     if study.is_one_split:
         seed = fold.training.seed("resamples")
-        details["resample"] = resamples(metrics[study.metric], truth, answers, seed)
+        details["resample"] = resamples(metrics[study.metric], truth, fold.groups, answers, seed)
     return Outcome(
         confusion=confusion_matrix(truth, predicted, answers.n_classes).tolist(),
         metrics={k: m.measure(truth, answers) for k, m in metrics.items() if m.needs != "labels"},

@@ -66,7 +66,7 @@ class Results:
         return {key: cause for key, cause in causes.items() if key not in in_folds}
 
     def test_rows(self, algorithm: str) -> pd.DataFrame:
-        """Their `score` and `label`, of results that were read from a folder."""
+        """Their `score`, `label` and any `group`, of results that were read from a folder."""
         assert self.folder
         scores, labels = (self.folder / name for name in FILES)
         if not (scores.exists() and labels.exists()):

@@ -51,7 +51,9 @@ class RowScores:
             if waiting:
                 writer.write_table(pa.Table.from_batches(waiting))
         labels = [
-            pd.DataFrame({"dataset": data.key, "row": data.features.index, "label": data.labels})
+            pd.DataFrame(
+                {"dataset": data.key, "row": data.features.index, "label": data.labels}
+            ).assign(**{} if data.groups is None else {"group": data.groups})
             for data in self._study.datasets
         ]
         pd.concat(labels).to_parquet(folder / FILES[1], index=False)

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from uscboost.arrays import Array
 from uscboost.data.advice import few
 from uscboost.data.cells import is_nominal
 from uscboost.data.cleaner import Cleaner
-from uscboost.data.copies import identical_rows
+from uscboost.data.copies import identical_rows, joined
 from uscboost.data.dataset import Dataset, find_label
 from uscboost.data.files import read_file
 from uscboost.data.header import RawTable
@@ -64,20 +65,30 @@ def _joined(
     notes = [f"The test file has {len(labels):,} more rows: {counts}."]
     notes += [f"Test file: {remark}" for remark in dict.fromkeys(remarks)]
 
-    def after(values: Array | None) -> Array | None:
-        """Groups and times only shape the training file's inner folds."""
-        return None if values is None else np.r_[values, values.max() + 1 + np.arange(len(labels))]
+    def after(values: Array | None, more: Array) -> Array | None:
+        """The test file is tested whole, even where it overlaps with training."""
+        return None if values is None else np.r_[values, values.max() + 1 + more]
 
     return replace(
         dataset,
         features=features,
         labels=all_labels,
-        groups=after(dataset.groups),
-        times=after(dataset.times),
+        groups=after(dataset.groups, _groups(cleaner, spec, numbers[n:])),
+        times=after(dataset.times, np.arange(len(labels))),
         held_out=np.arange(len(features)) >= n,
         given=pd.concat([dataset.as_given, given_rows], ignore_index=True),
         notes=(*dataset.notes, *notes),
     )
+
+
+def _groups(test: Cleaner, spec: DatasetSpec, copies: Array) -> Array:
+    """For the intervals. A row whose group is not given stands alone."""
+    groups = np.arange(len(copies))
+    with suppress(InputError):  # `_overlaps` warns that the column is absent
+        if spec.group:
+            given = pd.factorize(test.notation.texts(test.column(spec.group)))[0]
+            groups = pd.factorize(np.where(given < 0, -1 - groups, given))[0]
+    return joined(groups, pd.factorize(copies)[0]) if spec.group_duplicates else groups
 
 
 def _unreadable(dropped: pd.DataFrame, rows: pd.DataFrame, reader: RawColumns) -> list[str]:
