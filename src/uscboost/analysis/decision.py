@@ -152,7 +152,7 @@ def _plausible_by_row(results: Results, counts: Array) -> tuple[Array, Array]:
 
 def _plausible_by_group(results: Results, key: str) -> list[tuple[Array, Array]]:
     """The same with a random weight for each group: ten rows of a patient are not ten patients."""
-    rows = results.test_rows(key).query("repeat == 0")
+    rows = results.test_rows(key)
     if "group" not in rows:  # earlier results do not have it
         return []
     rows = rows.merge(results.folds[[*FIT, "threshold"]])
