@@ -78,6 +78,7 @@ class _Peers:
 
     def __init__(self, table: Array) -> None:
         _, kinds, sizes = np.unique(table, axis=0, return_inverse=True, return_counts=True)
+        kinds = kinds.ravel()  # NumPy 2.0.0 gives a column
         self._order, ends = np.argsort(kinds, kind="stable"), np.cumsum(sizes)[kinds]
         self._spans = np.array([ends - sizes[kinds], ends])
 
