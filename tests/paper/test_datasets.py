@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -42,5 +43,6 @@ def test_other_data_hears_nothing_of_the_paper(command, capsys):
     table = Path(__file__).parent.parent.parent / "datasets/haberman.csv"
     assert main([*(word.format(table=table) for word in command.split()), *QUICK]) == 0
     assert "paper's" not in capsys.readouterr().out
-    assert "claim" not in Path("out/report.html").read_text(encoding="utf-8")
+    page = Path("out/report.html").read_text(encoding="utf-8")
+    assert "claim" not in re.sub(r"base64,[\w+/=]*", "", page)  # a figure can spell it by chance
     assert not Path("out/claims.md").exists()
