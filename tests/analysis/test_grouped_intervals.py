@@ -113,6 +113,8 @@ def test_a_run_resamples_the_groups_of_its_test_file(tmp_path):
     [
         (["p", "a", "p", "a"], {"group": "who"}, [0, 1, 0, 1]),
         (["p", None, "p", None], {"group": "who"}, [0, 1, 0, 2]),
+        (["Dee", "dee", "p", "Dee"], {"group": "who"}, [0, 0, 1, 0]),
+        (["Dee", "dee", "p", "Dee"], {"group": "who", "keep_spelling": True}, [0, 1, 2, 0]),
         (None, {"group": "who"}, [0, 1, 2, 3]),
         (None, {"drop": ["who"], "group_duplicates": True}, [0, 1, 2, 2]),
         (["p", "q", "q", "r"], {"group": "who", "group_duplicates": True}, [0, 1, 1, 1]),

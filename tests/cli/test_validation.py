@@ -144,6 +144,16 @@ def test_groups_in_both_files_are_counted_and_not_said_to_be_apart(later, shared
     assert "each group in one fold" not in said
 
 
+@pytest.mark.parametrize("keep_spelling", [False, True])
+def test_a_group_in_both_files_is_found_in_another_spelling(keep_spelling):
+    TABLE[:300].to_csv("t.csv", index=False)
+    TABLE[300:].assign(shop=["a"] * 20 + [None] * 10 + ["C"] * 270).to_csv("later.csv", index=False)
+    flags = {"target": "state", "group": "shop", "keep_spelling": keep_spelling}
+    notes = load_own("data", DatasetSpec(file="t.csv", test="later.csv", **flags)).notes
+    said = [note for note in notes if "group is also" in note]
+    assert ["training file: 20." in note for note in said] == [True] * (not keep_spelling)
+
+
 @pytest.mark.parametrize("form", ["csv", "parquet"])
 @pytest.mark.parametrize(("start", "early"), [(0, 300), (290, 10), (300, 0), (None, 0)])
 def test_test_rows_that_do_not_follow_training_are_counted(start, early, form):

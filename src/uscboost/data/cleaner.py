@@ -60,7 +60,7 @@ class Cleaner:
         column = self.frame.pop(name)
         if self.frame.columns.empty:
             raise InputError(f"The table has no column but the target '{name}'.")
-        texts = self._one_spelling(self.notation.texts(column), column)
+        texts = self.words(column)
         if not texts.count():
             raise InputError(f"The table has no row with a label in the column '{name}'.")
         unlabelled, lone = texts.isna(), texts.isin(texts.cat.categories[counts_of(texts) == 1])
@@ -99,7 +99,7 @@ class Cleaner:
     def take_groups(self) -> Array:
         (name,) = self._find([self.spec.group])
         column = self.frame.pop(name)
-        texts = self._one_spelling(self.notation.texts(column), column)
+        texts = self.words(column)
         if texts.hasnans:
             words = self._na_words(column, texts)
             raise InputError(
@@ -111,6 +111,10 @@ class Cleaner:
 
     def column(self, name: str) -> pd.Series:
         return self.frame[self._find([name])[0]]
+
+    def words(self, column: pd.Series) -> pd.Series:
+        """Its cells as text, each in one spelling."""
+        return self._one_spelling(self.notation.texts(column), column)
 
     def features(self) -> dict[str, pd.Series]:
         nominal, dropped = set(self._find(self.spec.nominal)), set(self._find(self.spec.drop))

@@ -50,11 +50,13 @@ def _joined(
     cleaner.frame[blank] = np.nan  # they keep their places, by which an estimator may select
     given_rows = reader.fit(dataset.as_given).transform(cleaner.frame)
 
+    n, all_labels = len(dataset.labels), np.r_[dataset.labels, labels]
+    numbers = identical_rows(dict(features.items()), all_labels)
+    groups = _groups(cleaner, spec, numbers[n:])
+
     remarks = [*table.notes, *cleaner.notes, *(f"Warning: {each.message}" for each in caught)]
     if blank:
         remarks.append(f"Dropped columns that are absent or unreadable are empty: {few(blank)}.")
-    n, all_labels = len(dataset.labels), np.r_[dataset.labels, labels]
-    numbers = identical_rows(dict(features.items()), all_labels)
     if copies := np.isin(numbers[n:], numbers[:n]).sum():
         remarks.append(f"Warning: rows identical to a training row: {copies:,}.")
     if spec.group or spec.time:
@@ -73,7 +75,7 @@ def _joined(
         dataset,
         features=features,
         labels=all_labels,
-        groups=after(dataset.groups, _groups(cleaner, spec, numbers[n:])),
+        groups=after(dataset.groups, groups),
         times=after(dataset.times, np.arange(len(labels))),
         held_out=np.arange(len(features)) >= n,
         given=pd.concat([dataset.as_given, given_rows], ignore_index=True),
@@ -86,7 +88,7 @@ def _groups(test: Cleaner, spec: DatasetSpec, copies: Array) -> Array:
     groups = np.arange(len(copies))
     with suppress(InputError):  # `_overlaps` warns that the column is absent
         if spec.group:
-            given = pd.factorize(test.notation.texts(test.column(spec.group)))[0]
+            given = pd.factorize(test.words(test.column(spec.group)))[0]
             groups = pd.factorize(np.where(given < 0, -1 - groups, given))[0]
     return joined(groups, pd.factorize(copies)[0]) if spec.group_duplicates else groups
 
@@ -114,9 +116,14 @@ def _overlaps(training: Cleaner, test: Cleaner) -> Iterator[str]:
             )
 
 
-def _shared_groups(*both: Cleaner) -> Iterator[str]:
-    known, groups = (part.notation.texts(part.column(both[0].spec.group)) for part in both)
-    if shared := groups.isin(known).sum():
+def _shared_groups(training: Cleaner, test: Cleaner) -> Iterator[str]:
+    columns = [part.column(training.spec.group) for part in (training, test)]
+    names = pd.concat(
+        [training.notation.texts(columns[0]), test.notation.texts(columns[1])], ignore_index=True
+    )
+    if not any(map(is_nominal, columns)):  # declared categories differ on purpose
+        names = training.words(names.astype("str"))
+    if shared := names[len(columns[0]) :].isin(names[: len(columns[0])]).sum():
         yield (
             f"Warning: rows whose group is also in the training file: {shared:,}. They flatter "
             "a model that is meant for new groups."
