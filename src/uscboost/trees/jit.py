@@ -3,12 +3,14 @@
 import hashlib
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 from uscboost.arrays import Array
 
@@ -48,10 +50,33 @@ def allocating_helper(function: Function) -> Function:
 def _cached(function: Function, **options: bool) -> Function:
     # numba watches only the function's own file, and would miss a changed helper in another.
     function.__qualname__ += f"_{_EDITION}"
-    try:
-        return _compiled(function, cache=True, **options)
-    except RuntimeError:  # neither the install nor the user's cache folder is writable
-        return _compiled(function, **options)
+    compiled: Any = _compiled(function, **options)
+    with suppress(RuntimeError):  # neither the install nor the user's cache folder is writable
+        compiled._cache = FunctionCache(function)
+        compiled._cache._cache_file = _CodeFiles(compiled._cache)
+    return cast(Function, compiled)
+
+
+class _CodeFiles:
+    """A kernel's compiled forms, each under a name of its own.
+
+    numba numbers them, and writes the number down before the code. Workers that compile at once
+    could then load an older numba's code, or keep Gini's code as that for entropy.
+    """
+
+    def __init__(self, cache: Any) -> None:
+        self._folder, self._name = cache.cache_path, cache._impl.filename_base
+        self._made_from = numba.__version__, cache._impl.locator.get_source_stamp()
+
+    def load(self, key: Any) -> Any:
+        return self._file(key).load(key)
+
+    def save(self, key: Any, code: Any) -> None:
+        self._file(key).save(key, code)
+
+    def _file(self, key: Any) -> IndexDataCacheFile:
+        digest = hashlib.sha256(repr((self._made_from, key)).encode()).hexdigest()[:16]
+        return IndexDataCacheFile(self._folder, f"{self._name}-{digest}", source_stamp=None)
 
 
 def _compiled(function: Function, **options: bool) -> Function:
