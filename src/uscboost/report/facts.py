@@ -75,7 +75,7 @@ def protocol_text(results: Results) -> str:
 def name_of_test(results: Results) -> str:
     """Of the test within a dataset."""
     if len(results.detail("resample")):
-        return "paired bootstrap of the test rows"
+        return "paired bootstrap of the test set"
     if set(results.datasets["validation"]) == {"time"}:
         return "paired t-test over the periods"
     return "corrected resampled t-test"
