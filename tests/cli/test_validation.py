@@ -84,6 +84,26 @@ def test_time_shows_what_shuffled_folds_hide(capsys):
     assert main(["verify", "out", "n_jobs=1"]) == 0
 
 
+@pytest.mark.parametrize("folds", [5, 1])
+def test_the_answer_gives_the_range_of_single_periods(capsys, folds):
+    """Periods of 100 rows. A clean gap marks the positives, but for the last period's."""
+    bad = np.concatenate([np.arange(100) < n for n in (50, 30, 10, 40, 20, 25)])
+    marked = bad & (np.arange(N) < 505)
+    table = TABLE[["day"]].assign(x=9 * marked + np.arange(N) % 97 / 97, state=bad)
+    table.to_csv("t.csv", index=False)
+    assert compare(f"--time day --goal f1 algorithms=[cart] cv.folds={folds}") == 0
+    said = " ".join(capsys.readouterr().out.split())
+    ranges = "100 to 400 of every 1,000 rows were 'True' and it flagged 50 to 400."
+    assert (ranges in said, "means over 5 periods" in said) == (folds == 5,) * 2
+    assert ("single periods" in said) == (folds == 5)
+
+
+def test_shuffled_folds_are_not_called_periods(capsys):
+    TABLE.drop(columns="day").to_csv("t.csv", index=False)
+    assert compare("--goal f1 algorithms=[cart]") == 0
+    assert "periods" not in capsys.readouterr().out
+
+
 def test_a_period_without_positives_gives_fewer_periods_or_the_cause(capsys):
     quiet = TABLE.assign(state=TABLE["state"].mask(TABLE.index.isin(range(200, 300)), "good"))
     quiet.to_csv("t.csv", index=False)

@@ -53,6 +53,13 @@ def per_thousand(results: Results, key: str) -> dict[str, Estimate]:
     return {"positives": everybody["caught"]} | own
 
 
+def per_thousand_by_fit(results: Results, key: str) -> dict[str, Array]:
+    """The positives and the rows flagged, in each test alone."""
+    counts = _fold_counts(results, key)
+    positives = _rate("caught", counts @ _RULES[EVERYBODY])
+    return {"positives": positives, "flagged": _rate("flagged", counts)}
+
+
 def lead_over_no_model(results: Results, key: str) -> tuple[str, Estimate]:
     """The best of the rules that need no model, and the lead over it.
 

@@ -10,6 +10,7 @@ from uscboost.analysis.decision import (
     decisions,
     lead_over_no_model,
     per_thousand,
+    per_thousand_by_fit,
     trade_off,
 )
 from uscboost.analysis.standing import gaps
@@ -36,6 +37,7 @@ def answer(results: Results) -> list[str]:
         f"It flags {rates['flagged']}, catches {rates['caught']} and raises "
         f"{rates['false_alarms']} false alarms. These were measured on rows that it had not seen, "
         "with 95% intervals in brackets.",
+        *_single_periods(results, key, positive),
         *_unlike_the_folds(results, key, counts["flagged"]),
         *warnings,
         " ".join([_against_no_model(results, key, flagging, lead), *_shortfall(results, key)]),
@@ -62,6 +64,20 @@ def _advice(model: str, flagging: str, lead: Estimate, warned: bool) -> str:
         opening = "Check each warning below first. If none applies, use" if warned else "Use"
         return f"{opening} {model}, and"
     return f"This run does not show that {model} is better than {flagging}. If you use it anyway,"
+
+
+def _single_periods(results: Results, key: str, positive: str) -> list[str]:
+    """The brackets are for the mean period, and would be read as a forecast of the next."""
+    rates = per_thousand_by_fit(results, key)
+    periods = len(rates["flagged"])
+    if results.datasets["validation"].iloc[0] != "time" or periods < 2:
+        return []
+    span = {name: f"{rounded(min(each))} to {rounded(max(each))}" for name, each in rates.items()}
+    return [
+        f"Those are means over {periods} periods, and the next period can lie outside the "
+        f"brackets. In single periods, {span['positives']} of every 1,000 rows were '{positive}' "
+        f"and it flagged {span['flagged']}."
+    ]
 
 
 def _unlike_the_folds(results: Results, key: str, measured: Estimate) -> list[str]:
