@@ -432,7 +432,8 @@ def test_a_goal_needs_two_classes():
 def test_the_blend_is_recommended_unless_another_is_surely_better(goal, lead, recall, expected):
     results = run_here(study_of(toy_dataset(), goal, other=GaussianNB(), third=DummyClassifier()))
     folds, is_other = results.folds, results.folds["algorithm"] == "other"
-    folds[["tp", "fp", "fn"]], folds["recall"] = [17, 20, 3], np.where(is_other, recall, 0.85)
+    caught = np.where(is_other, round(100 * recall), 85)
+    folds["tp"], folds["fp"], folds["fn"] = caught, 100, 100 - caught
     merits = 0.5 + is_other * (lead + 0.01 * (folds["fold"] - 1))
     folds[results.run["metric"]] = merits.mask(folds["algorithm"] == "third", 0.1)
     assert recommended(results) == expected

@@ -1,6 +1,7 @@
 """What a run with a goal says of each model's decisions, and which model to use."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -35,8 +36,10 @@ def recommended(results: Results) -> str | None:
     leader = str(board.index[0])
     if len(results.datasets) > 1 or BLEND not in board.index[1:] or falls_short(results)[BLEND]:
         return leader
-    if goal.held and board.loc[leader, goal.held] < goal.value <= board.loc[BLEND, goal.held]:
-        return BLEND
+    if goal.held:
+        held = decisions(results)[goal.held]
+        if held[leader] < goal.value <= held[BLEND]:
+            return BLEND
     beyond_chance = gaps(results, leader).loc[BLEND, "p"] * (len(board) - 1) <= LEVEL  # Bonferroni
     return leader if beyond_chance else BLEND
 
@@ -72,22 +75,26 @@ def lead_over_no_model(results: Results, key: str) -> tuple[str, Estimate]:
         return _metric(metric, counts) * (1 if metric.higher_is_better else -1)
 
     name, rule = max(reversed(_rules(goal).items()), key=lambda pair: merit(folds @ pair[1]).mean())
-    lead = _estimate(results, key, lambda counts: merit(counts) - merit(counts @ rule))
-    perfect = _estimate(
-        results, key, lambda counts: merit(counts @ _PERFECT) - merit(counts @ rule)
-    )
+    estimate = partial(_estimate, results, key, pooled=goal.held == "precision")
+    lead = estimate(lambda counts: merit(counts) - merit(counts @ rule))
+    perfect = estimate(lambda counts: merit(counts @ _PERFECT) - merit(counts @ rule))
     return name, lead._replace(high=min(lead.high, perfect.high))
 
 
 def decisions(results: Results) -> pd.DataFrame:
-    """The leaderboard, then the rules that need no model. Counts are for 1,000 rows."""
+    """The leaderboard, then the rules that need no model. Counts are for 1,000 rows.
+
+    What ranks is a mean over folds, as its tests need. Recall and precision are otherwise pooled:
+    in a mean, a fold with one flag weighs as much as one with fifty, and a fold with none scores 0.
+    """
     board, goal = leaderboard(results), Goal.read(results.run["goal"])
     counts = {key: _fold_counts(results, key) for key in board.index}
     counts |= {name: counts[board.index[0]] @ rule for name, rule in _rules(goal).items()}
-    metrics = {goal.column: goal.metric} | {m: METRICS[m] for m in ("recall", "precision")}
+    pooled = [name for name in ("recall", "precision") if name != goal.column]
     rows = {
         key: {name: _rate(name, folds).mean() for name in _RATES}
-        | {name: _metric(metric, folds).mean() for name, metric in metrics.items()}
+        | {goal.column: _metric(goal.metric, folds).mean()}
+        | {name: _metric(METRICS[name], folds.sum(axis=0, keepdims=True))[0] for name in pooled}
         for key, folds in counts.items()
     }
     return pd.DataFrame(rows).T.join(board[["average_precision", "brier"]])
@@ -130,11 +137,14 @@ def _metric(metric: Metric, counts: Array) -> Array:
     return np.asarray(metric.compute(Counts.of(counts[:, [3, 1, 2, 0]].reshape(-1, 2, 2))))
 
 
-def _estimate(results: Results, key: str, measure: Callable[[Array], Array]) -> Estimate:
-    """Of something that is measured on each fit's four counts."""
+def _estimate(
+    results: Results, key: str, measure: Callable[[Array], Array], pooled: bool = False
+) -> Estimate:
+    """Of something that is measured on each fit's four counts or, if pooled, on their sums."""
     counts, ratio = _fold_counts(results, key), results.datasets["test_to_train"].iloc[0]
     if len(counts) > 1:
-        value, low, high = corrected_t(measure(counts), ratio)[:3]
+        by_fit = _jackknifed(measure, counts) if pooled else measure(counts)
+        value, low, high = corrected_t(by_fit, ratio)[:3]
     else:  # resampling the test rows is drawing from their four counts
         draws = np.random.default_rng(0).multinomial(counts.sum(), counts[0] / counts.sum(), _DRAWS)
         value, (low, high) = measure(counts)[0], np.quantile(measure(draws), _ENDS)
@@ -148,6 +158,13 @@ def _estimate(results: Results, key: str, measure: Callable[[Array], Array]) -> 
         below, above = np.quantile(measure(scaled) - measure(seen[None]), _ENDS)
         low, high = min(low, value + below), max(high, value + above)
     return Estimate(value, low, high)
+
+
+def _jackknifed(measure: Callable[[Array], Array], counts: Array) -> Array:
+    """A value for each fit, whose mean is the pooled one and whose spread is the jackknife's."""
+    total = counts.sum(axis=0, keepdims=True)
+    without = measure(total - counts)
+    return np.asarray(measure(total) + (len(counts) - 1) * (without.mean() - without))
 
 
 def _plausible_by_row(results: Results, counts: Array) -> tuple[Array, Array]:

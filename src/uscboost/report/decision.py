@@ -66,13 +66,14 @@ def goal_table(results: Results, narrow: bool = False) -> Table:
     columns |= {"gap": ("Behind by", style), "interval": ("95% interval", "")}
     columns |= {name: column for name, column in _COLUMNS.items() if name != "flagged"}
     columns["average_precision"] = ("Average precision", ".3f")
+    pooled = "Recall and precision are of all test rows together, unless they decide the order. "
     if narrow:  # for a terminal
         wanted = ["title", metric, "gap", "interval", "caught", "false_alarms"]
-        columns = {name: columns[name] for name in wanted}
+        columns, pooled = {name: columns[name] for name in wanted}, ""
     note = (
         f"Best first for the goal {results.run['goal']}, from {protocol_text(results)}. Counts are "
-        "for 1,000 rows. Each model is calibrated, and gets its threshold, on inner folds of its "
-        f"training rows. Intervals are from the {name_of_test(results)}. {left_out(results)}"
+        f"for 1,000 rows. {pooled}Each model is calibrated, and gets its threshold, on inner folds "
+        f"of its training rows. Intervals are from the {name_of_test(results)}. {left_out(results)}"
     )
     return frame_table("", rows, columns, note.strip())
 
