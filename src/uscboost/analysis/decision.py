@@ -36,10 +36,9 @@ def recommended(results: Results) -> str | None:
     leader = str(board.index[0])
     if len(results.datasets) > 1 or BLEND not in board.index[1:] or falls_short(results)[BLEND]:
         return leader
-    if goal.held:
-        held = decisions(results)[goal.held]
-        if held[leader] < goal.value <= held[BLEND]:
-            return BLEND
+    held = f"pooled_{goal.held}"
+    if goal.held and board.loc[leader, held] < goal.value <= board.loc[BLEND, held]:
+        return BLEND
     beyond_chance = gaps(results, leader).loc[BLEND, "p"] * (len(board) - 1) <= LEVEL  # Bonferroni
     return leader if beyond_chance else BLEND
 
