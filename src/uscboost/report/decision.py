@@ -21,6 +21,7 @@ from uscboost.report.document import (
     capitalized,
     cell,
     frame_table,
+    listing,
     threshold_cell,
 )
 from uscboost.report.drawing import figure, label, legend_above, series_style
@@ -66,7 +67,8 @@ def goal_table(results: Results, narrow: bool = False) -> Table:
     columns |= {"gap": ("Behind by", style), "interval": ("95% interval", "")}
     columns |= {name: column for name, column in _COLUMNS.items() if name != "flagged"}
     columns["average_precision"] = ("Average precision", ".3f")
-    pooled = "Recall and precision are of all test rows together, unless they decide the order. "
+    shares = listing(name for name in ("recall", "precision") if name != metric)
+    pooled = f"All test rows together give the {shares}. "
     if narrow:  # for a terminal
         wanted = ["title", metric, "gap", "interval", "caught", "false_alarms"]
         columns, pooled = {name: columns[name] for name in wanted}, ""
