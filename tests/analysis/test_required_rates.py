@@ -5,14 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import stats
+from sklearn.dummy import DummyClassifier
 from sklearn.metrics import precision_score, recall_score
 from sklearn.naive_bayes import GaussianNB
 
 from helpers import run_here, toy_dataset
 from uscboost.analysis.decision import decisions, lead_over_no_model
+from uscboost.analysis.standing import falls_short, held_rates, leaderboard
 from uscboost.bench.builder import build_study
+from uscboost.bench.goals import Goal
 from uscboost.bench.training import Training
 from uscboost.report.answer import answer
+from uscboost.report.decision import goal_table
 from uscboost.saved_model import decide
 
 
@@ -70,3 +74,74 @@ def test_with_as_many_flags_in_each_period_the_lead_has_scipys_interval(tmp_path
     results = decided("precision:0.5", tmp_path, flags, np.arange(480) // 120)
     low = stats.ttest_1samp([0.2, 0.4, 0.65], 0).confidence_interval().low
     assert lead_over_no_model(results, "bayes")[1].low == pytest.approx(low)
+
+
+def against_the_blend(goal, folder, blend, other, repeats=1):
+    """Each is one repeat's right and wrong flags, among 300 positives and 2,700 negatives."""
+    config = {
+        "algorithms": {
+            "other": {"_object_": GaussianNB()},
+            "blind": {"_object_": DummyClassifier()},
+        },
+        "goal": goal,
+        "cv": {"folds": 3, "repeats": repeats},
+    }
+    study = build_study(config, [toy_dataset()])
+    results = run_here(study)
+    for key, flags in {"blend": blend, "other": other, "blind": (0, 0)}.items():
+        tp, fp = np.divide(flags, 3)
+        columns = ["tp", "fp", "fn", "tn", "recall", "precision"]
+        values = [tp, fp, 100 - tp, 900 - fp, tp / 100, tp / max(tp + fp, 1)]
+        results.folds.loc[results.folds["algorithm"] == key, columns] = values
+    decide(study, results, Training.on_all_rows(study))
+    results.write_frames(folder)
+    return replace(results, folder=folder)
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
+@pytest.mark.parametrize(
+    ("goal", "blend", "other", "expected"),
+    [
+        ("precision:0.5", (30, 90), (6, 12), "blend"),  # too few flags to fall short
+        ("precision:0.5", (60, 180), (48, 102), "blend"),  # both fall short
+        ("precision:0.5", (30, 90), (6, 3), "blend"),  # met, but on nine flags
+        ("precision:0.5", (30, 90), (6, 6), "other"),
+        ("precision:0.5", (30, 270), (90, 210), "other"),  # short too, but surely nearer
+        ("precision:0.5", (0, 0), (3, 27), "other"),
+        ("recall:0.8", (219, 900), (231, 900), "blend"),
+        ("recall:0.8", (219, 900), (240, 1200), "other"),
+        ("recall:0.8", (150, 900), (231, 1200), "other"),
+    ],
+)
+def test_a_blend_that_falls_short_gives_way_only_to_one_that_does_better(
+    goal, blend, other, expected, repeats, tmp_path
+):
+    results = against_the_blend(goal, tmp_path, blend, other, repeats)
+    assert falls_short(results)["blend"] > 0
+    assert leaderboard(results).index[0] == "other"
+    assert results.run["decision"]["algorithm"] == expected
+
+
+def test_the_answer_says_why_a_blend_that_falls_short_is_kept(tmp_path):
+    said = " ".join(answer(against_the_blend("precision:0.5", tmp_path, (30, 90), (6, 12))))
+    assert "ranks first, but its precision of 0.333 cannot be told from the blend's" in said
+    assert "scored better" not in said
+
+
+@pytest.mark.parametrize(
+    ("flags", "how"), [((10, 11), ", as a threshold that just"), ((10, 30), ".")]
+)
+def test_only_a_narrow_miss_is_put_down_to_the_threshold(flags, how, tmp_path):
+    results = decided("precision:0.5", tmp_path, [flags] * 3)
+    assert f"It falls short of the goal{how}" in " ".join(answer(results))
+    assert ("how near they come" in goal_table(results).note) == (how == ".")
+
+
+@pytest.mark.parametrize(
+    ("goal", "flags", "trials"),
+    [("precision:0.5", (7, 3), 30), ("precision:0.5", (4, 0), 12), ("recall:0.5", (40, 9), 300)],
+)
+def test_the_required_rate_has_scipys_exact_interval(goal, flags, trials, tmp_path):
+    rates = held_rates(decided(goal, tmp_path, [flags] * 3), Goal.read(goal))
+    test = stats.binomtest(3 * flags[0], trials)
+    assert list(rates.loc["bayes"]) == pytest.approx([test.statistic, *test.proportion_ci()])

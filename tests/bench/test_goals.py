@@ -434,8 +434,6 @@ def test_the_blend_is_recommended_unless_another_is_surely_better(goal, lead, re
     folds, is_other = results.folds, results.folds["algorithm"] == "other"
     caught = np.where(is_other, round(100 * recall), 85)
     folds["tp"], folds["fp"], folds["fn"] = caught, 100, 100 - caught
-    summed = folds.groupby("algorithm")[["tn", "fp", "fn", "tp"]].sum().astype(int)
-    results.confusion["rows"] = summed.loc[results.confusion["algorithm"][::4]].to_numpy().ravel()
     merits = 0.5 + is_other * (lead + 0.01 * (folds["fold"] - 1))
     folds[results.run["metric"]] = merits.mask(folds["algorithm"] == "third", 0.1)
     assert recommended(results) == expected

@@ -8,7 +8,7 @@ import pandas as pd
 
 from uscboost.analysis.remembered import remembered
 from uscboost.analysis.scores import Scores
-from uscboost.analysis.standing import falls_short, gaps, leaderboard
+from uscboost.analysis.standing import falls_short, gaps, held_rates, leaderboard
 from uscboost.analysis.statistics import LEVEL, Estimate, corrected_t
 from uscboost.arrays import Array
 from uscboost.bench.decision import BLEND
@@ -34,10 +34,13 @@ def recommended(results: Results) -> str | None:
     if board.empty:
         return None
     leader = str(board.index[0])
-    if len(results.datasets) > 1 or BLEND not in board.index[1:] or falls_short(results)[BLEND]:
+    if len(results.datasets) > 1 or BLEND not in board.index[1:]:
         return leader
-    held = f"pooled_{goal.held}"
-    if goal.held and board.loc[leader, held] < goal.value <= board.loc[BLEND, held]:
+    if falls_short(results)[BLEND]:  # the leader may escape that verdict only by flagging few
+        rates = held_rates(results, goal)
+        is_nearer = rates.loc[leader, "low"] > rates.loc[BLEND, "high"]
+        return leader if is_nearer or _meets(results, leader, goal) else BLEND
+    if goal.held and _meets(results, BLEND, goal) and not _meets(results, leader, goal):
         return BLEND
     beyond_chance = gaps(results, leader).loc[BLEND, "p"] * (len(board) - 1) <= LEVEL  # Bonferroni
     return leader if beyond_chance else BLEND
@@ -122,6 +125,11 @@ def reliability(rows: pd.DataFrame, bins: int = 8) -> pd.DataFrame:
     )
 
 
+def _meets(results: Results, key: str, goal: Goal) -> bool:
+    total = _fold_counts(results, key).sum(axis=0) / results.run["protocol"]["repeats"]
+    return bool(goal.reached(_by_class(total[None]))[0] >= goal.value)
+
+
 def _rules(goal: Goal) -> dict[str, Array]:
     """Both extremes have a G-mean of 0, where a coin has 0.5. No other goal gains by a coin."""
     coin = {"Flag half at random": (_RULES[NOBODY] + _RULES[EVERYBODY]) / 2}
@@ -133,7 +141,11 @@ def _rate(name: str, counts: Array) -> Array:
 
 
 def _metric(metric: Metric, counts: Array) -> Array:
-    return np.asarray(metric.compute(Counts.of(counts[:, [3, 1, 2, 0]].reshape(-1, 2, 2))))
+    return np.asarray(metric.compute(_by_class(counts)))
+
+
+def _by_class(counts: Array) -> Counts:
+    return Counts.of(counts[:, [3, 1, 2, 0]].reshape(-1, 2, 2))
 
 
 def _estimate(

@@ -85,12 +85,21 @@ def falls_short(results: Results) -> pd.Series:
     goal = results.run.get("goal") and Goal.read(results.run["goal"])
     if not (goal and goal.held):
         return pd.Series(0.0, results.algorithms.index)
+    rates = held_rates(results, goal)
+    return (goal.value - rates["value"]).where(rates["high"] < goal.value, 0.0)
+
+
+def held_rates(results: Results, goal: Goal) -> pd.DataFrame:
+    """The required recall or precision, and its Clopper-Pearson interval. All 0 without a hit."""
     counts = results.folds.groupby("algorithm")[["tp", "fp", "fn"]].sum().astype(float)
     counts /= results.run["protocol"]["repeats"]
     hits, errors = counts["tp"], counts["fn" if goal.held == "recall" else "fp"]
-    highest = special.betaincinv(hits + 1, errors, 1 - LEVEL / 2).fillna(1.0)  # Clopper-Pearson
-    is_short = (highest < goal.value) | (hits == 0)
-    return (goal.value - (hits / (hits + errors)).fillna(0.0)).where(is_short, 0.0)
+    rates = {
+        "value": hits / (hits + errors),
+        "low": special.betaincinv(hits, errors + 1, LEVEL / 2),
+        "high": special.betaincinv(hits + 1, errors, 1 - LEVEL / 2).where(errors > 0, 1.0),
+    }
+    return pd.DataFrame(rates).where(hits > 0, 0.0, axis=0)
 
 
 def leaderboard(results: Results) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from uscboost.analysis.decision import (
     per_thousand_by_fit,
     trade_off,
 )
-from uscboost.analysis.standing import gaps
+from uscboost.analysis.standing import falls_short, gaps
 from uscboost.analysis.statistics import Estimate
 from uscboost.bench.decision import BLEND
 from uscboost.bench.goals import Goal
@@ -124,9 +124,8 @@ def _shortfall(results: Results, key: str) -> list[str]:
         return []
     curve = trade_off(results.test_rows(key), goal)
     if (curve["reached"] >= goal.value).any():
-        return [
-            "It falls short of the goal, as a threshold that just meets one in training often does."
-        ]
+        usual = ", as a threshold that just meets one in training often does"
+        return [f"It falls short of the goal{'' if falls_short(results)[key] else usual}."]
     best = curve.iloc[np.argmax(curve["reached"])]
     return [
         f"No threshold meets the goal. The highest {goal.held} that one gives on the test rows is "
@@ -144,18 +143,23 @@ def _members(results: Results, key: str) -> list[str]:
 
 
 def _luck(results: Results, key: str) -> list[str]:
-    leader = decisions(results).index[0]
+    goal, board = Goal.read(results.run["goal"]), decisions(results)
+    leader = board.index[0]
     if leader == key:
         return []
+    title, safer = results.algorithms.loc[leader, "title"], "the safer choice for new rows"
+    if falls_short(results)[key]:
+        return [
+            f"{title} ranks first, but its {goal.held} of {board.loc[leader, goal.held]:.3f} "
+            f"cannot be told from the blend's, and the blend is {safer}."
+        ]
     gap, style = gaps(results, leader).loc[key], goal_style(results)
     if isclose(gap["difference"], 0, abs_tol=1e-9):
         return []
     size, low, high = (cell(gap[name], style).text for name in ("difference", "low", "high"))
-    goal, board = Goal.read(results.run["goal"]), decisions(results)
     why = f"The best of {len(results.algorithms)} can lead so by chance"
     if goal.held and board.loc[leader, goal.held] < goal.value:
         why = f"But its {goal.held} was only {board.loc[leader, goal.held]:.3f}"
     return [
-        f"{results.algorithms.loc[leader, 'title']} scored better here, by {size} ({low} to "
-        f"{high}). {why}, and the blend is the safer choice for new rows."
+        f"{title} scored better here, by {size} ({low} to {high}). {why}, and the blend is {safer}."
     ]

@@ -72,10 +72,12 @@ def goal_table(results: Results, narrow: bool = False) -> Table:
     if narrow:  # for a terminal
         wanted = ["title", metric, "gap", "interval", "caught", "false_alarms"]
         columns, pooled = {name: columns[name] for name in wanted}, ""
+    order = "Those that fall short are ordered by how near they come. " * bool(short.any())
     note = (
-        f"Best first for the goal {results.run['goal']}, from {protocol_text(results)}. Counts are "
-        f"for 1,000 rows. {pooled}Each model is calibrated, and gets its threshold, on inner folds "
-        f"of its training rows. Intervals are from the {name_of_test(results)}. {left_out(results)}"
+        f"Best first for the goal {results.run['goal']}, from {protocol_text(results)}. {order}"
+        f"Counts are for 1,000 rows. {pooled}Each model is calibrated, and gets its threshold, on "
+        f"inner folds of its training rows. Intervals are from the {name_of_test(results)}. "
+        f"{left_out(results)}"
     )
     return frame_table("", rows, columns, note.strip())
 
