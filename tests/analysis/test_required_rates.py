@@ -1,8 +1,11 @@
 """A required precision is a share of all flags, and not a mean of each fold's share."""
 
+import re
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.dummy import DummyClassifier
@@ -144,4 +147,55 @@ def test_only_a_narrow_miss_is_put_down_to_the_threshold(flags, how, tmp_path):
 def test_the_required_rate_has_scipys_exact_interval(goal, flags, trials, tmp_path):
     rates = held_rates(decided(goal, tmp_path, [flags] * 3), Goal.read(goal))
     test = stats.binomtest(3 * flags[0], trials)
-    assert list(rates.loc["bayes"]) == pytest.approx([test.statistic, *test.proportion_ci()])
+    expected = [test.statistic, *test.proportion_ci()]
+    assert list(rates.loc["bayes", ["value", "low", "high"]]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("goal", "flags", "few"),
+    [
+        ("precision:0.6", [(0, 0), (5, 1), (0, 0)], "6"),
+        ("precision:0.5", [(3, 0)] * 3, "9"),
+        ("precision:0.5", [(2, 2), (2, 2), (1, 1)], None),
+        ("recall:0.02", [(2, 0)] * 3, None),  # a recall is a share of all positives
+    ],
+)
+def test_the_answer_says_if_a_precision_rests_on_under_ten_flags(goal, flags, few, tmp_path):
+    said = " ".join(answer(decided(goal, tmp_path, flags)))
+    assert re.findall(r"flagged only (\S+) of the test rows", said) == [few] * bool(few)
+    assert "falls short" not in said
+    assert "No threshold meets" not in said
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
+@pytest.mark.parametrize(
+    ("blend", "other", "why"),
+    [
+        ((6, 6), (9, 0), "ranks first. But it flagged only 9 of the test rows"),
+        ((30, 90), (6, 3), "ranks first. But it flagged only 9 of the test rows"),
+        ((6, 6), (9, 12), "But its precision was only 0.429"),
+    ],
+)
+def test_the_answer_says_why_a_leader_did_not_meet_the_goal(blend, other, why, repeats, tmp_path):
+    results = against_the_blend("precision:0.5", tmp_path, blend, other, repeats)
+    assert results.run["decision"]["algorithm"] == "blend"
+    assert why in " ".join(answer(results))
+
+
+@pytest.mark.parametrize("goal", ["precision", "recall"])
+def test_a_rate_that_is_just_met_stays_met_with_repeats(goal):
+    tenths, times = np.mgrid[1:10, 7:40].reshape(2, -1)
+    errors = (10 - tenths) * times
+    folds = pd.DataFrame({"tp": tenths * times, "fp": errors, "fn": errors})
+    for repeats in range(1, 8):
+        run = {"protocol": {"repeats": repeats}}
+        results = SimpleNamespace(folds=folds.rename_axis("algorithm"), run=run)
+        for required in range(1, 10):
+            met = held_rates(results, Goal.read(f"{goal}:0.{required}"))["met"]
+            assert list(met) == list(tenths >= required)
+
+
+def test_with_under_ten_positives_as_many_flags_are_enough():
+    folds = pd.DataFrame({"algorithm": ["all", "some"], "tp": [12, 10], "fp": 0, "fn": [0, 2]})
+    results = SimpleNamespace(folds=folds, run={"protocol": {"repeats": 2}})
+    assert list(held_rates(results, Goal.read("precision:0.9"))["met"]) == [True, False]

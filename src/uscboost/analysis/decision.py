@@ -36,12 +36,13 @@ def recommended(results: Results) -> str | None:
     leader = str(board.index[0])
     if len(results.datasets) > 1 or BLEND not in board.index[1:]:
         return leader
-    if falls_short(results)[BLEND]:  # the leader may escape that verdict only by flagging few
-        rates = held_rates(results, goal)
-        is_nearer = rates.loc[leader, "low"] > rates.loc[BLEND, "high"]
-        return leader if is_nearer or _meets(results, leader, goal) else BLEND
-    if goal.held and _meets(results, BLEND, goal) and not _meets(results, leader, goal):
-        return BLEND
+    if goal.held:
+        first, blend = (held_rates(results, goal).loc[key] for key in (leader, BLEND))
+        # Ranking above a blend that falls short is not enough: few flags cannot be shown short.
+        if falls_short(results)[BLEND]:
+            return leader if first["met"] or first["low"] > blend["high"] else BLEND
+        if blend["met"] and not first["met"]:
+            return BLEND
     beyond_chance = gaps(results, leader).loc[BLEND, "p"] * (len(board) - 1) <= LEVEL  # Bonferroni
     return leader if beyond_chance else BLEND
 
@@ -123,11 +124,6 @@ def reliability(rows: pd.DataFrame, bins: int = 8) -> pd.DataFrame:
     return groups.agg(
         probability=("score", "mean"), positives=("label", "sum"), rows=("label", "size")
     )
-
-
-def _meets(results: Results, key: str, goal: Goal) -> bool:
-    total = _fold_counts(results, key).sum(axis=0) / results.run["protocol"]["repeats"]
-    return bool(goal.reached(_by_class(total[None]))[0] >= goal.value)
 
 
 def _rules(goal: Goal) -> dict[str, Array]:

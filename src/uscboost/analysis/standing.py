@@ -90,16 +90,23 @@ def falls_short(results: Results) -> pd.Series:
 
 
 def held_rates(results: Results, goal: Goal) -> pd.DataFrame:
-    """The required recall or precision, and its Clopper-Pearson interval. All 0 without a hit."""
-    counts = results.folds.groupby("algorithm")[["tp", "fp", "fn"]].sum().astype(float)
-    counts /= results.run["protocol"]["repeats"]
-    hits, errors = counts["tp"], counts["fn" if goal.held == "recall" else "fp"]
-    rates = {
-        "value": hits / (hits + errors),
-        "low": special.betaincinv(hits, errors + 1, LEVEL / 2),
-        "high": special.betaincinv(hits + 1, errors, 1 - LEVEL / 2).where(errors > 0, 1.0),
-    }
-    return pd.DataFrame(rates).where(hits > 0, 0.0, axis=0)
+    """The required recall or precision, its Clopper-Pearson interval, and whether it is `met`.
+
+    The rate and its interval are 0 without a hit. Repeats add no rows, so their counts are means.
+    """
+    sums = results.folds.groupby("algorithm")[["tp", "fp", "fn"]].sum().astype(float)
+    tp, fp, fn, repeats = sums["tp"], sums["fp"], sums["fn"], results.run["protocol"]["repeats"]
+    wrong = fn if goal.held == "recall" else fp
+    hits, errors, flagged = tp / repeats, wrong / repeats, (tp + fp) / repeats
+    rates = pd.DataFrame(
+        {
+            "value": tp / (tp + wrong),  # of whole numbers, lest rounding miss a goal just met
+            "low": special.betaincinv(hits, errors + 1, LEVEL / 2),
+            "high": special.betaincinv(hits + 1, errors, 1 - LEVEL / 2).where(errors > 0, 1.0),
+        }
+    ).where(hits > 0, 0.0, axis=0)
+    met = (rates["value"] >= goal.value) & goal.enough(flagged, (tp + fn) / repeats)
+    return rates.assign(flagged=flagged, met=met)
 
 
 def leaderboard(results: Results) -> pd.DataFrame:

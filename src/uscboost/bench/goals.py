@@ -74,9 +74,13 @@ class Goal:
 
     def reached(self, counts: Counts) -> Array:
         """The held metric at each threshold, or 0 where too few rows show it."""
-        flagged, positives = (counts.tp + counts.fp)[:, 1], (counts.tp + counts.fn)[:, 1]
-        enough = self.held == "recall" or flagged >= np.minimum(positives, _FEWEST_FLAGGED)
+        enough = self.enough((counts.tp + counts.fp)[:, 1], (counts.tp + counts.fn)[:, 1])
         return np.asarray(METRICS[self.held].compute(counts) * enough)
+
+    def enough(self, flagged: Array, positives: Array) -> Array:
+        """Whether that many flags can show that the held metric is reached."""
+        fewest = np.minimum(positives, _FEWEST_FLAGGED) if self.held == "precision" else 0
+        return np.asarray(flagged >= fewest)
 
 
 def _cost(of_a_miss: float, counts: Counts) -> Array:

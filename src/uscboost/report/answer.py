@@ -13,7 +13,7 @@ from uscboost.analysis.decision import (
     per_thousand_by_fit,
     trade_off,
 )
-from uscboost.analysis.standing import falls_short, gaps
+from uscboost.analysis.standing import falls_short, gaps, held_rates, leaderboard
 from uscboost.analysis.statistics import Estimate
 from uscboost.bench.decision import BLEND
 from uscboost.bench.goals import Goal
@@ -120,8 +120,10 @@ def _against_no_model(results: Results, key: str, flagging: str, lead: Estimate)
 
 def _shortfall(results: Results, key: str) -> list[str]:
     goal = Goal.read(results.run["goal"])
-    if not goal.held or decisions(results).loc[key, goal.held] >= goal.value:
+    if not goal.held or (rate := held_rates(results, goal).loc[key])["met"]:
         return []
+    if rate["value"] >= goal.value:
+        return [_too_few(rate["flagged"])]
     curve = trade_off(results.test_rows(key), goal)
     if (curve["reached"] >= goal.value).any():
         usual = ", as a threshold that just meets one in training often does"
@@ -131,6 +133,10 @@ def _shortfall(results: Results, key: str) -> list[str]:
         f"No threshold meets the goal. The highest {goal.held} that one gives on the test rows is "
         f"{best['reached']:.3f}, at a {goal.column} of {best[goal.column]:.3f}."
     ]
+
+
+def _too_few(flagged: float) -> str:
+    return f"But it flagged only {flagged:.2g} of the test rows, too few to show the goal is met."
 
 
 def _members(results: Results, key: str) -> list[str]:
@@ -143,23 +149,24 @@ def _members(results: Results, key: str) -> list[str]:
 
 
 def _luck(results: Results, key: str) -> list[str]:
-    goal, board = Goal.read(results.run["goal"]), decisions(results)
-    leader = board.index[0]
+    goal, leader = Goal.read(results.run["goal"]), leaderboard(results).index[0]
     if leader == key:
         return []
     title, safer = results.algorithms.loc[leader, "title"], "the safer choice for new rows"
-    if falls_short(results)[key]:
-        return [
-            f"{title} ranks first, but its {goal.held} of {board.loc[leader, goal.held]:.3f} "
-            f"cannot be told from the blend's, and the blend is {safer}."
-        ]
+    why = f"The best of {len(results.algorithms)} can lead so by chance"
+    if goal.held and not (rate := held_rates(results, goal).loc[leader])["met"]:
+        if rate["value"] >= goal.value:
+            return [f"{title} ranks first. {_too_few(rate['flagged'])} The blend is {safer}."]
+        if falls_short(results)[key]:
+            return [
+                f"{title} ranks first, but its {goal.held} of {rate['value']:.3f} "
+                f"cannot be told from the blend's, and the blend is {safer}."
+            ]
+        why = f"But its {goal.held} was only {rate['value']:.3f}"
     gap, style = gaps(results, leader).loc[key], goal_style(results)
     if isclose(gap["difference"], 0, abs_tol=1e-9):
         return []
     size, low, high = (cell(gap[name], style).text for name in ("difference", "low", "high"))
-    why = f"The best of {len(results.algorithms)} can lead so by chance"
-    if goal.held and board.loc[leader, goal.held] < goal.value:
-        why = f"But its {goal.held} was only {board.loc[leader, goal.held]:.3f}"
     return [
         f"{title} scored better here, by {size} ({low} to {high}). {why}, and the blend is {safer}."
     ]
