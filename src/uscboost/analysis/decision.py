@@ -37,7 +37,8 @@ def recommended(results: Results) -> str | None:
     if len(results.datasets) > 1 or BLEND not in board.index[1:]:
         return leader
     if goal.held:
-        first, blend = (held_rates(results, goal).loc[key] for key in (leader, BLEND))
+        rates = held_rates(results, goal)
+        first, blend = rates.loc[leader], rates.loc[BLEND]
         # Ranking above a blend that falls short is not enough: few flags cannot be shown short.
         if falls_short(results)[BLEND]:
             return leader if first["met"] or first["low"] > blend["high"] else BLEND
@@ -137,11 +138,7 @@ def _rate(name: str, counts: Array) -> Array:
 
 
 def _metric(metric: Metric, counts: Array) -> Array:
-    return np.asarray(metric.compute(_by_class(counts)))
-
-
-def _by_class(counts: Array) -> Counts:
-    return Counts.of(counts[:, [3, 1, 2, 0]].reshape(-1, 2, 2))
+    return np.asarray(metric.compute(Counts.of(counts[:, [3, 1, 2, 0]].reshape(-1, 2, 2))))
 
 
 def _estimate(
