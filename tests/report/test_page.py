@@ -1,14 +1,16 @@
 import re
+import shutil
 from dataclasses import replace
 
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
+from pypdf import PdfReader
 
 from helpers import invented_results, run_here, toy_dataset, toy_study, typeset
 from uscboost import AdaBoostClassifier, CARTClassifier, USCBoostClassifier
 from uscboost.bench.results import Results
-from uscboost.report.build import write_results
+from uscboost.report.build import redraw, write_results
 from uscboost.report.drawing import figure, styles
 
 NAMES = ["=1+1", "<b>$\\x$</b> | *a* [l](u)", "_50% & #1 {^~}", "NA"]
@@ -56,6 +58,19 @@ def test_names_stay_text_in_latex(folder):
     assert r"\_50\% \& \#1 \{\textasciicircum{}\textasciitilde{}\}" in (
         folder / "table3.tex"
     ).read_text("utf-8")
+
+
+def test_figures_have_the_fonts_that_journals_take_and_keep_names_as_text(folder):
+    pages = {file.stem: PdfReader(file).pages[0] for file in folder.glob("*.pdf")}
+    fonts = [font for page in pages.values() for font in page["/Resources"]["/Font"].values()]
+    assert {font["/Subtype"] for font in fonts} == {"/Type0"}  # which holds TrueType
+    assert all(name in pages["fig1_f1"].extract_text() for name in NAMES)
+
+
+def test_the_embedded_fonts_are_the_same_each_time(folder, tmp_path):
+    again = shutil.copytree(folder, tmp_path / "again", ignore=shutil.ignore_patterns("*.pdf"))
+    redraw(Results.read(again), again, {})
+    assert (again / "fig1_f1.pdf").read_bytes() == (folder / "fig1_f1.pdf").read_bytes()
 
 
 def test_a_figure_with_a_character_that_no_font_has_says_so(tmp_path):
