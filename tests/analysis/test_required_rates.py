@@ -1,7 +1,9 @@
 """A required precision is a share of all flags, and not a mean of each fold's share."""
 
 import re
+from copy import deepcopy
 from dataclasses import replace
+from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
@@ -23,16 +25,26 @@ from uscboost.report.decision import goal_table
 from uscboost.saved_model import decide
 
 
-def decided(goal, folder, flags=None, times=None):
-    """`flags` are each fold's right and wrong ones, among 100 positives and 900 negatives."""
+def editable(results):
+    return replace(results, run=deepcopy(results.run), folds=results.folds.copy())
+
+
+@cache
+def fitted_alone(goal, times):
     config = {
         "algorithms": {"bayes": {"_object_": GaussianNB()}},
         "goal": goal,
         "cv": {"folds": 3, "repeats": 1},
     }
-    study = build_study(config, [replace(toy_dataset(rows=480), times=times)])
+    study = build_study(config, [replace(toy_dataset(rows=480), times=times and np.array(times))])
     results = run_here(study)
     decide(study, results, Training.on_all_rows(study))
+    return results
+
+
+def decided(goal, folder, flags=None, times=()):
+    """`flags` are each fold's right and wrong ones, among 100 positives and 900 negatives."""
+    results = editable(fitted_alone(goal, tuple(times) or None))
     results.write_frames(folder)
     if flags:
         results.folds[["tp", "fp", "fn", "tn"]] = [[tp, fp, 100 - tp, 900 - fp] for tp, fp in flags]
@@ -79,8 +91,8 @@ def test_with_as_many_flags_in_each_period_the_lead_has_scipys_interval(tmp_path
     assert lead_over_no_model(results, "bayes")[1].low == pytest.approx(low)
 
 
-def against_the_blend(goal, folder, blend, other, repeats=1):
-    """Each is one repeat's right and wrong flags, among 300 positives and 2,700 negatives."""
+@cache
+def fitted_with_a_blend(goal, repeats):
     config = {
         "algorithms": {
             "other": {"_object_": GaussianNB()},
@@ -90,13 +102,19 @@ def against_the_blend(goal, folder, blend, other, repeats=1):
         "cv": {"folds": 3, "repeats": repeats},
     }
     study = build_study(config, [toy_dataset()])
-    results = run_here(study)
+    return study, run_here(study), Training.on_all_rows(study)
+
+
+def against_the_blend(goal, folder, blend, other, repeats=1):
+    """Each is one repeat's right and wrong flags, among 300 positives and 2,700 negatives."""
+    study, results, final = fitted_with_a_blend(goal, repeats)
+    results = editable(results)
     for key, flags in {"blend": blend, "other": other, "blind": (0, 0)}.items():
         tp, fp = np.divide(flags, 3)
         columns = ["tp", "fp", "fn", "tn", "recall", "precision"]
         values = [tp, fp, 100 - tp, 900 - fp, tp / 100, tp / max(tp + fp, 1)]
         results.folds.loc[results.folds["algorithm"] == key, columns] = values
-    decide(study, results, Training.on_all_rows(study))
+    decide(study, results, final)
     results.write_frames(folder)
     return replace(results, folder=folder)
 
