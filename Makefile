@@ -37,7 +37,7 @@ bench: $(READY) ## Measure speed and memory beside peer libraries (ARGS="small l
 test: $(READY) ## Run the tests, but for the slow ones
 	$(BIN)/pytest -q -n 2 --dist worksteal -m "not slow"
 
-test-slow: $(READY) ## Run those: the browser, killed runs, the install, walk-throughs and a release's program
+test-slow: $(READY) ## Run those: the browser, other processes, simulations and the full-size baselines
 	$(BIN)/pytest -q -n 2 --dist worksteal -m slow
 
 test-floors: $(READY) ## Run all tests on the oldest versions that pyproject.toml allows

@@ -114,6 +114,7 @@ def false_alarms(learner, repeats, own_features):
     return np.mean(alarms, axis=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("learner", "repeats", "own_features"),
     [(tree, 10, False), (tree, 1, True), (nearest_mean, 10, True)],
@@ -126,6 +127,7 @@ def test_equal_methods_are_seldom_called_different_within_a_dataset(learner, rep
     )  # the level, and the simulation's error
 
 
+@pytest.mark.slow
 def test_the_known_limit_with_unstable_learners_that_share_nothing():
     """docs/statistics.md quotes these rates."""
     assert false_alarms(tree, 10, True).tolist() == pytest.approx([0.10, 0.68], abs=0.02)

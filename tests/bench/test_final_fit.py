@@ -34,6 +34,7 @@ def members(model):
     return {member.key: member.model for member in model[-1].estimator_.members}
 
 
+@pytest.mark.slow
 def test_workers_fit_the_same_model_as_this_process_even_if_every_fold_is_cached(tmp_path):
     chosen = {"signed": Signed(), "unsendable": Unsendable(), "usc": uscboost.USCBoostClassifier()}
     config = {"algorithms": {key: {"_object_": each} for key, each in chosen.items()}}

@@ -191,6 +191,7 @@ def test_in_python_the_papers_methods_stay_out_of_the_blend():
     assert {member.key for member in result.model[-1].estimator_.members} == {"logistic", "svm"}
 
 
+@pytest.mark.slow
 def test_the_default_blend_learns_a_numeric_code_as_a_library_booster_does():
     rng = np.random.default_rng(0)
     shop, risky = rng.integers(200, size=6000), rng.random(200) < 0.2
@@ -452,6 +453,7 @@ def model_of_recurring_values():
     return X, [training.member(algorithm).model for algorithm in study.blended]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("saved", [lambda value: float(f"{value:.15g}"), np.float32])
 def test_no_baseline_minds_the_digits_that_excel_or_float32_lose(model_of_recurring_values, saved):
     X, members = model_of_recurring_values

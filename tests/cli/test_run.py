@@ -241,6 +241,7 @@ def test_failed_fits_are_listed_marked_and_kept_apart_from_complete_results(fini
     assert sorted(set(table["mean_rank"])) == [1, 2]  # from glass_7 alone
 
 
+@pytest.mark.slow
 def test_every_bundled_algorithm_runs_on_messy_data(capsys):
     everything = f"algorithms=[{','.join(options('algorithms', None))}]"
     data = [
