@@ -19,6 +19,7 @@ from sklearn.naive_bayes import GaussianNB
 import uscboost
 from uscboost.bench.algorithm import Algorithm
 from uscboost.bench.backends import LocalBackend
+from uscboost.bench.builder import build_study
 from uscboost.bench.cache import Cache
 from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import COLUMNS, FIT, Results
@@ -97,6 +98,12 @@ def toy_study(datasets=None, folds=3, repeats=2, **estimators):
     estimators = estimators or {"usc": uscboost.USCBoostClassifier(n_estimators=3)}
     algorithms = [Algorithm(key, key, estimator) for key, estimator in estimators.items()]
     return Study(datasets or [toy_dataset()], algorithms, CrossValidation(folds, repeats))
+
+
+def goal_study(dataset, goal, estimators, folds=3, repeats=1):
+    chosen = {key: {"_object_": each} for key, each in estimators.items()}
+    config = {"algorithms": chosen, "goal": goal, "cv": {"folds": folds, "repeats": repeats}}
+    return build_study(config, [dataset])
 
 
 def run_here(study, cache=None):

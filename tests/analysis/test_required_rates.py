@@ -14,10 +14,9 @@ from sklearn.dummy import DummyClassifier
 from sklearn.metrics import precision_score, recall_score
 from sklearn.naive_bayes import GaussianNB
 
-from helpers import run_here, toy_dataset
+from helpers import goal_study, run_here, toy_dataset
 from uscboost.analysis.decision import decisions, lead_over_no_model
 from uscboost.analysis.standing import falls_short, held_rates, leaderboard
-from uscboost.bench.builder import build_study
 from uscboost.bench.goals import Goal
 from uscboost.bench.training import Training
 from uscboost.report.answer import answer
@@ -31,12 +30,8 @@ def editable(results):
 
 @cache
 def fitted_alone(goal, times):
-    config = {
-        "algorithms": {"bayes": {"_object_": GaussianNB()}},
-        "goal": goal,
-        "cv": {"folds": 3, "repeats": 1},
-    }
-    study = build_study(config, [replace(toy_dataset(rows=480), times=times and np.array(times))])
+    dataset = replace(toy_dataset(rows=480), times=times and np.array(times))
+    study = goal_study(dataset, goal, {"bayes": GaussianNB()})
     results = run_here(study)
     decide(study, results, Training.on_all_rows(study))
     return results
@@ -93,15 +88,8 @@ def test_with_as_many_flags_in_each_period_the_lead_has_scipys_interval(tmp_path
 
 @cache
 def fitted_with_a_blend(goal, repeats):
-    config = {
-        "algorithms": {
-            "other": {"_object_": GaussianNB()},
-            "blind": {"_object_": DummyClassifier()},
-        },
-        "goal": goal,
-        "cv": {"folds": 3, "repeats": repeats},
-    }
-    study = build_study(config, [toy_dataset()])
+    estimators = {"other": GaussianNB(), "blind": DummyClassifier()}
+    study = goal_study(toy_dataset(), goal, estimators, repeats=repeats)
     return study, run_here(study), Training.on_all_rows(study)
 
 

@@ -9,9 +9,8 @@ from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 
 import uscboost
-from helpers import Signed, Unsendable, toy_dataset, write_method
+from helpers import Signed, Unsendable, goal_study, toy_dataset, write_method
 from uscboost.bench.backends import LocalBackend
-from uscboost.bench.builder import build_study
 from uscboost.bench.cache import Cache
 from uscboost.bench.runner import run_study
 from uscboost.bench.training import Training
@@ -37,8 +36,7 @@ def members(model):
 @pytest.mark.slow
 def test_workers_fit_the_same_model_as_this_process_even_if_every_fold_is_cached(tmp_path):
     chosen = {"signed": Signed(), "unsendable": Unsendable(), "usc": uscboost.USCBoostClassifier()}
-    config = {"algorithms": {key: {"_object_": each} for key, each in chosen.items()}}
-    study = build_study(config | {"goal": "f1", "cv": {"folds": 2, "repeats": 1}}, [DATA])
+    study = goal_study(DATA, "f1", chosen, folds=2)
     alone = refit(study, "blend")
     for cached in (False, True):
         final = Training.on_all_rows(study)

@@ -27,7 +27,7 @@ from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
 import uscboost
-from helpers import run_here, toy_dataset
+from helpers import goal_study, run_here, toy_dataset
 from uscboost.analysis.decision import lead_over_no_model, per_thousand, recommended
 from uscboost.bench import registry
 from uscboost.bench.builder import build_study
@@ -53,9 +53,7 @@ def table(rows=1500, signal=1.5, seed=0):
 
 
 def study_of(dataset, goal="cost:5", folds=3, **estimators):
-    chosen = {key: {"_object_": each} for key, each in (estimators or QUICK).items()}
-    config = {"algorithms": chosen, "goal": goal, "cv": {"folds": folds, "repeats": 1}}
-    return build_study(config, [dataset])
+    return goal_study(dataset, goal, estimators or QUICK, folds)
 
 
 def decided(X, y, goal, folder):
