@@ -131,6 +131,27 @@ def test_a_blend_that_falls_short_gives_way_only_to_one_that_does_better(
     assert results.run["decision"]["algorithm"] == expected
 
 
+@pytest.mark.parametrize(
+    ("goal", "other", "mark"),
+    [
+        ("precision:0.5", (6, 6), ""),
+        ("precision:0.5", (6, 12), " (may fall short)"),  # a third of 18 may be bad luck
+        ("precision:0.5", (9, 0), " (may fall short)"),
+        ("precision:0.5", (60, 120), " (falls short)"),  # a third of 180 is not
+        ("recall:0.8", (240, 900), ""),
+        ("recall:0.8", (231, 900), " (may fall short)"),
+        ("recall:0.8", (219, 900), " (falls short)"),
+    ],
+)
+def test_the_leaderboard_marks_all_that_did_not_meet_the_goal(goal, other, mark, tmp_path):
+    results = against_the_blend(goal, tmp_path, (270, 90), other)
+    table, titles = goal_table(results, narrow=True), results.algorithms["title"]
+    shown = [row[0].text for row in table.rows]
+    expected = [titles["blend"], titles["other"] + mark, titles["blind"] + " (falls short)"]
+    assert shown == [*expected, "Flag nobody", "Flag everybody"]
+    assert ("missed within chance" in table.note) == ("may" in mark)
+
+
 def test_the_answer_says_why_a_blend_that_falls_short_is_kept(tmp_path):
     said = " ".join(answer(against_the_blend("precision:0.5", tmp_path, (30, 90), (6, 12))))
     assert "ranks first, but its precision of 0.333 cannot be told from the blend's" in said
