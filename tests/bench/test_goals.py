@@ -273,13 +273,17 @@ def test_a_goal_that_no_threshold_meets_says_what_can_be_reached():
     assert result.messages["message"].str.contains("No threshold gives a precision of 0.95").any()
 
 
-def test_the_answer_says_if_its_threshold_flags_unlike_those_that_were_measured(tmp_path):
+@pytest.mark.parametrize(("timed", "expected"), [(False, ["100"]), (True, [])])
+def test_the_answer_says_if_its_threshold_flags_unlike_the_folds_but_not_the_periods(
+    timed, expected, tmp_path
+):
     X, y = table()
-    result = uscboost.compare(X, y, {"bayes": GaussianNB()}, goal="recall:0.8")
+    time = np.arange(len(y)) if timed else None
+    result = uscboost.compare(X, y, {"bayes": GaussianNB()}, goal="recall:0.8", time=time)
     results = Results.read(result.save(tmp_path).parent)
     assert "expect about" not in " ".join(answer(results))
     results.run["decision"]["threshold"] = result.scores["score"].quantile(0.9)
-    assert "expect about 100 flags" in " ".join(answer(results))
+    assert re.findall(r"expect about (\S+) flags", " ".join(answer(results))) == expected
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,10 @@ def answer(results: Results) -> list[str]:
     flagging, warnings = f"flagging {rule.removeprefix('Flag ')}", _warnings(results)
     model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
     advice = _advice(model, flagging, lead, warned=bool(warnings))
+    if results.datasets["validation"].iloc[0] == "time":
+        caveat = _single_periods(results, key, positive)
+    else:
+        caveat = _unlike_the_folds(results, key, counts["flagged"])
     return [
         f"{advice} flag a row if its probability of '{positive}' is above "
         f"{threshold_cell(decision['threshold']).text}.",
@@ -37,8 +41,7 @@ def answer(results: Results) -> list[str]:
         f"It flags {rates['flagged']}, catches {rates['caught']} and raises "
         f"{rates['false_alarms']} false alarms. These were measured on rows that it had not seen, "
         "with 95% intervals in brackets.",
-        *_single_periods(results, key, positive),
-        *_unlike_the_folds(results, key, counts["flagged"]),
+        *caveat,
         *warnings,
         " ".join([_against_no_model(results, key, flagging, lead), *_shortfall(results, key)]),
         *_luck(results, key),
@@ -70,7 +73,7 @@ def _single_periods(results: Results, key: str, positive: str) -> list[str]:
     """The brackets are for the mean period, and would be read as a forecast of the next."""
     rates = per_thousand_by_fit(results, key)
     periods = len(rates["flagged"])
-    if results.datasets["validation"].iloc[0] != "time" or periods < 2:
+    if periods < 2:
         return []
     span = {name: f"{rounded(min(each))} to {rounded(max(each))}" for name, each in rates.items()}
     return [
@@ -81,7 +84,10 @@ def _single_periods(results: Results, key: str, positive: str) -> list[str]:
 
 
 def _unlike_the_folds(results: Results, key: str, measured: Estimate) -> list[str]:
-    """The counts are from each fold's own threshold, and the final one can lie far from them."""
+    """The counts are from each fold's own threshold, and the final one can lie far from them.
+
+    Not for periods: their models saw far fewer rows, and the final threshold does not suit them.
+    """
     chosen, rows = results.run["decision"]["threshold"], results.test_rows(key)
     flagged = 1000 * (rows["score"] > chosen).mean()
     said, low, high = measured[:3]
