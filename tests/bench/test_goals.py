@@ -284,6 +284,7 @@ def test_the_answer_says_if_its_threshold_flags_unlike_the_folds_but_not_the_per
     assert "expect about" not in " ".join(answer(results))
     results.run["decision"]["threshold"] = result.scores["score"].quantile(0.9)
     assert re.findall(r"expect about (\S+) flags", " ".join(answer(results))) == expected
+    assert ("only a rough guide" in (tmp_path / "report.html").read_text("utf-8")) == timed
 
 
 @pytest.mark.parametrize(

@@ -124,6 +124,11 @@ def _trade_off(results: Results, rows: pd.DataFrame, folder: Path) -> list[Part]
     caption = (
         "A lower threshold catches more (recall), and fewer of its flags are right (precision)."
     )
+    if results.datasets["validation"].iloc[0] == "time":
+        caption += (
+            " These scores are from models that saw fewer rows than the one to use, so a threshold "
+            "here is only a rough guide to it."
+        )
     return [
         Picture("trade_off", caption),
         frame_table("", listed, columns, note),
