@@ -19,6 +19,7 @@ from uscboost.bench.decision import BLEND
 from uscboost.bench.goals import Goal
 from uscboost.bench.results import Results
 from uscboost.report.document import cell, listing, threshold_cell
+from uscboost.report.facts import is_by_period
 
 
 def answer(results: Results) -> list[str]:
@@ -30,7 +31,7 @@ def answer(results: Results) -> list[str]:
     flagging, warnings = f"flagging {rule.removeprefix('Flag ')}", _warnings(results)
     model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
     advice = _advice(model, flagging, lead, warned=bool(warnings))
-    if results.datasets["validation"].iloc[0] == "time":
+    if is_by_period(results):
         caveat = _single_periods(results, key, positive)
     else:
         caveat = _unlike_the_folds(results, key, counts["flagged"])

@@ -25,7 +25,7 @@ from uscboost.report.document import (
     threshold_cell,
 )
 from uscboost.report.drawing import figure, label, legend_above, series_style
-from uscboost.report.facts import left_out, name_of_test, protocol_text
+from uscboost.report.facts import is_by_period, left_out, name_of_test, protocol_text
 
 _COUNTS = {"flagged": "Flagged", "caught": "Caught", "false_alarms": "False alarms"}
 _COLUMNS = {name: (title, ",.1f") for name, title in _COUNTS.items()}
@@ -124,7 +124,7 @@ def _trade_off(results: Results, rows: pd.DataFrame, folder: Path) -> list[Part]
     caption = (
         "A lower threshold catches more (recall), and fewer of its flags are right (precision)."
     )
-    if results.datasets["validation"].iloc[0] == "time":
+    if is_by_period(results):
         caption += (
             " These scores are from models that saw fewer rows than the one to use, so a threshold "
             "here is only a rough guide to it."

@@ -76,9 +76,13 @@ def name_of_test(results: Results) -> str:
     """Of the test within a dataset."""
     if len(results.detail("resample")):
         return "paired bootstrap of the test set"
-    if set(results.datasets["validation"]) == {"time"}:
+    if is_by_period(results):
         return "paired t-test over the periods"
     return "corrected resampled t-test"
+
+
+def is_by_period(results: Results) -> bool:
+    return set(results.datasets["validation"]) == {"time"}
 
 
 def is_multiclass(results: Results) -> bool:
