@@ -9,9 +9,8 @@ import pytest
 from scipy import stats
 from sklearn.naive_bayes import GaussianNB
 
-from helpers import run_here, toy_dataset
+from helpers import goal_study, run_here, toy_dataset
 from uscboost.analysis.decision import per_thousand
-from uscboost.bench.builder import build_study
 from uscboost.bench.details import resamples
 from uscboost.bench.metrics import METRICS
 from uscboost.data.sources import DatasetSpec, load_own
@@ -30,9 +29,8 @@ def visits(each=10, apart=0.0, with_test_file=False):
 
 
 def stored(dataset, folder, repeats=1):
-    cv = {"folds": 5 if dataset.held_out is None else 1, "repeats": repeats}
-    config = {"algorithms": {"bayes": {"_object_": GaussianNB()}}, "goal": "cost:3", "cv": cv}
-    results = run_here(build_study(config, [dataset]))
+    folds = 5 if dataset.held_out is None else 1
+    results = run_here(goal_study(dataset, "cost:3", {"bayes": GaussianNB()}, folds, repeats))
     results.write_frames(folder)
     return replace(results, folder=folder)
 

@@ -150,6 +150,8 @@ def test_the_leaderboard_marks_all_that_did_not_meet_the_goal(goal, other, mark,
     expected = [titles["blend"], titles["other"] + mark, titles["blind"] + " (falls short)"]
     assert shown == [*expected, "Flag nobody", "Flag everybody"]
     assert ("missed within chance" in table.note) == ("may" in mark)
+    verdicts = decisions(results)["requirement"].dropna().to_dict()
+    assert verdicts == {"blend": "met", "other": mark.strip(" ()") or "met", "blind": "falls short"}
 
 
 def test_the_answer_says_why_a_blend_that_falls_short_is_kept(tmp_path):

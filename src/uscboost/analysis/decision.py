@@ -8,7 +8,13 @@ import pandas as pd
 
 from uscboost.analysis.remembered import remembered
 from uscboost.analysis.scores import Scores
-from uscboost.analysis.standing import falls_short, gaps, held_rates, leaderboard
+from uscboost.analysis.standing import (
+    falls_short,
+    gaps,
+    held_rates,
+    leaderboard,
+    requirement_verdicts,
+)
 from uscboost.analysis.statistics import LEVEL, Estimate, corrected_t
 from uscboost.arrays import Array
 from uscboost.bench.decision import BLEND
@@ -101,7 +107,8 @@ def decisions(results: Results) -> pd.DataFrame:
         | {name: _metric(METRICS[name], folds.sum(axis=0, keepdims=True))[0] for name in pooled}
         for key, folds in counts.items()
     }
-    return pd.DataFrame(rows).T.join(board[["average_precision", "brier"]])
+    table = pd.DataFrame(rows).T.join(board[["average_precision", "brier"]])
+    return table.assign(requirement=requirement_verdicts(results, goal)) if goal.held else table
 
 
 def trade_off(rows: pd.DataFrame, goal: Goal) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from uscboost.bench.goals import Goal
 from uscboost.bench.results import Results
 
 HEADLINE_METRICS = ["f1", "gmean", "balanced_accuracy", "average_precision", "accuracy"]
+MET, MAY_FALL_SHORT, FALLS_SHORT = "met", "may fall short", "falls short"
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,12 @@ def falls_short(results: Results) -> pd.Series:
         return pd.Series(0.0, results.algorithms.index)
     rates = held_rates(results, goal)
     return (goal.value - rates["value"]).where(rates["high"] < goal.value, 0.0)
+
+
+def requirement_verdicts(results: Results, goal: Goal) -> pd.Series:
+    """Whether each algorithm met the required recall or precision."""
+    verdicts = held_rates(results, goal)["met"].map({True: MET, False: MAY_FALL_SHORT})
+    return verdicts.mask(falls_short(results) > 0, FALLS_SHORT)
 
 
 def held_rates(results: Results, goal: Goal) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.stats import binomtest
 
 from uscboost.analysis.decision import decisions, reliability, trade_off
-from uscboost.analysis.standing import falls_short, gaps, held_rates, leaderboard
+from uscboost.analysis.standing import FALLS_SHORT, MAY_FALL_SHORT, gaps
 from uscboost.bench.details import MOST_SHUFFLED
 from uscboost.bench.goals import Goal
 from uscboost.bench.results import Results
@@ -30,10 +30,9 @@ from uscboost.report.facts import is_by_period, left_out, name_of_test, protocol
 _COUNTS = {"flagged": "Flagged", "caught": "Caught", "false_alarms": "False alarms"}
 _COLUMNS = {name: (title, ",.1f") for name, title in _COUNTS.items()}
 _COLUMNS |= {"recall": ("Recall", ".3f"), "precision": ("Precision", ".3f")}
-_MAY_FALL_SHORT, _FALLS_SHORT = " (may fall short)", " (falls short)"
 _MEANINGS = {
-    _MAY_FALL_SHORT: "Those that may fall short missed within chance, or flagged too few to tell. ",
-    _FALLS_SHORT: "Those that fall short are ordered by how near they come. ",
+    MAY_FALL_SHORT: "Those that may fall short missed within chance, or flagged too few to tell. ",
+    FALLS_SHORT: "Those that fall short are ordered by how near they come. ",
 }
 _MOST_DRAWN = 15  # columns
 
@@ -52,8 +51,12 @@ def decision_sections(results: Results, folder: Path) -> list[Section]:
 
 def goal_table(results: Results, narrow: bool = False) -> Table:
     rows, style, metric = decisions(results), goal_style(results), results.run["metric"]
-    titles, meanings = _marked_titles(results)
-    rows["title"] = [titles.get(key, key) for key in rows.index]
+    titles, verdicts = results.algorithms["title"], rows.get("requirement", {})
+    unmet = {key: verdict for key, verdict in verdicts.items() if verdict in _MEANINGS}
+    meanings = "".join(_MEANINGS[verdict] for verdict in dict.fromkeys(unmet.values()))
+    rows["title"] = [
+        titles.get(key, key) + (f" ({unmet[key]})" if key in unmet else "") for key in rows.index
+    ]
     behind = gaps(results, rows.index[0])[["difference", "low", "high"]]
     rows["gap"] = behind["difference"]
     rows["interval"] = pd.Series(
@@ -82,17 +85,6 @@ def goal_table(results: Results, narrow: bool = False) -> Table:
         f"{left_out(results)}"
     )
     return frame_table("", rows, columns, note.strip())
-
-
-def _marked_titles(results: Results) -> tuple[pd.Series, str]:
-    """Each title with a mark unless it met a required rate, and what the marks mean."""
-    goal, titles = Goal.read(results.run["goal"]), results.algorithms["title"]
-    if not goal.held:
-        return titles, ""
-    marks = pd.Series("", leaderboard(results).index)
-    marks[~held_rates(results, goal)["met"]] = _MAY_FALL_SHORT
-    marks[falls_short(results) > 0] = _FALLS_SHORT
-    return titles + marks, "".join(_MEANINGS[mark] for mark in marks.unique() if mark)
 
 
 def _trade_off(results: Results, rows: pd.DataFrame, folder: Path) -> list[Part]:
