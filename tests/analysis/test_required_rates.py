@@ -59,7 +59,7 @@ def test_the_answer_judges_a_precision_by_the_counts_that_it_gives(
 ):
     said = " ".join(answer(decided("precision:0.5", tmp_path, flags)))
     assert f"it reached a precision of {precision} " in said
-    assert f"Its lead over flagging everybody is {lead} " in said
+    assert f"lead in precision over flagging everybody is {lead} " in said
     assert ("falls short" not in said and "No threshold meets" not in said) == is_met
 
 

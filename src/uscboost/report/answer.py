@@ -110,18 +110,19 @@ def _against_no_model(results: Results, key: str, flagging: str, lead: Estimate)
     goal, board = Goal.read(results.run["goal"]), decisions(results)
     values = board.loc[[key, NOBODY, EVERYBODY], goal.column]
     ends = (cell(value, goal_style(results)).text for value in lead[:3])
-    margin = "Its lead over {} is {} ({} to {}).".format(flagging, *ends)
+    margin = "over {} is {} ({} to {}).".format(flagging, *ends)
     if goal.held:
         return (
             f"For a {goal.held} of at least {goal.value:g}, it reached a {goal.held} of "
             f"{board.loc[key, goal.held]:.3f} and a {goal.column} of {values[key]:.3f}. Flagging "
-            f"everybody has a precision of {board.loc[EVERYBODY, 'precision']:.3f}. {margin}"
+            f"everybody has a precision of {board.loc[EVERYBODY, 'precision']:.3f}. "
+            f"The model's lead in precision {margin}"
         )
     shown = [format(value, goal_style(results)) for value in values]
     opening = f"Counting a miss as {goal.value:g} false alarms, its" if goal.value else "Its"
     return (
         f"{opening} {goal.metric.title} is {shown[0]}, against {shown[1]} for flagging nobody and "
-        f"{shown[2]} for flagging everybody. {margin}"
+        f"{shown[2]} for flagging everybody. Its lead {margin}"
     )
 
 
