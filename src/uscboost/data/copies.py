@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from scipy.stats import binom
 
 from uscboost.arrays import Array
 from uscboost.data.advice import Advice
@@ -55,3 +56,21 @@ def copy_notes(
             f"{others[label]:.0%} of the others. If the table was oversampled, use it as it was "
             "before: the copies distort every score and probability."
         )
+
+
+def shared_row_notes(copies: Array, labels: Array, n_training: int) -> Iterator[str]:
+    """Of the test rows that training has too. The training rows come first."""
+    training, test = slice(n_training), slice(n_training, None)
+    shared = np.isin(copies[test], copies[training])
+    if not shared.any():
+        return
+    # A fresh row matches a training row about as often as one of those matches another.
+    twins = pd.Index(copies[training]).duplicated(keep=False)
+    rates = np.bincount(labels[training], twins) / np.bincount(labels[training])
+    sizes = np.bincount(labels[test])
+    harmless = np.clip(binom.isf(0.001, sizes, rates), 0.01 * sizes, 0.25 * sizes)
+    telling = (np.bincount(labels[test], shared) > harmless).any()
+    yield (
+        f"{'Warning: rows' if telling else 'Rows'} identical to a training row: {shared.sum():,} "
+        f"of {len(shared):,}. If they are copies, they flatter the scores."
+    )

@@ -13,7 +13,7 @@ from uscboost.arrays import Array
 from uscboost.data.advice import few
 from uscboost.data.cells import is_nominal
 from uscboost.data.cleaner import Cleaner
-from uscboost.data.copies import identical_rows, joined
+from uscboost.data.copies import identical_rows, joined, shared_row_notes
 from uscboost.data.dataset import Dataset, find_label
 from uscboost.data.files import read_file
 from uscboost.data.header import RawTable
@@ -57,8 +57,7 @@ def _joined(
     remarks = [*table.notes, *cleaner.notes, *(f"Warning: {each.message}" for each in caught)]
     if blank:
         remarks.append(f"Dropped columns that are absent or unreadable are empty: {few(blank)}.")
-    if copies := np.isin(numbers[n:], numbers[:n]).sum():
-        remarks.append(f"Warning: rows identical to a training row: {copies:,}.")
+    remarks += shared_row_notes(numbers, all_labels, n)
     if spec.group or spec.time:
         remarks += _overlaps(Cleaner(training, spec), cleaner)
     counts = ", ".join(
