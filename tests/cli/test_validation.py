@@ -138,6 +138,23 @@ def test_a_test_file_is_read_as_the_training_file_and_scores_the_saved_model(cap
     assert "paired bootstrap" in said
 
 
+@pytest.mark.parametrize(("new", "opening"), [(1, ""), (50, ""), (51, "Warning: ")])
+def test_new_categories_hold_back_the_answer_only_above_a_quarter_of_the_rows(new, opening, capsys):
+    rows = TABLE.assign(x=TABLE["x"] + TABLE.index / 1e6)  # so that no two are identical
+    rows[:300].to_csv("t.csv", index=False)
+    later = rows[300:500].copy()
+    later.loc[later.index[:new], "shop"] = [f"new {i}" for i in range(new)]
+    later.to_csv("later.csv", index=False)
+    assert compare("--test later.csv --goal f1 algorithms=[cart] --save-model m") == 0
+    said = " ".join(capsys.readouterr().out.split())
+    unseen = f"Column 'shop' has categories that training did not see in {new} of 200 rows"
+    assert f"Test file: {opening}{unseen}" in said
+    assert ("Check each warning" in said) == bool(opening)
+    # There, no score shows what they cost.
+    assert main(["predict", "m", "later.csv", "--out", "scored.csv"]) == 0
+    assert f"Warning: {unseen}" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("flags", ["", "--goal cost:5"])
 def test_the_saved_model_is_the_very_one_that_the_test_file_measured(flags):
     TABLE[:300].to_csv("t.csv", index=False)

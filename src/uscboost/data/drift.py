@@ -8,7 +8,7 @@ import pandas as pd
 from uscboost.arrays import Array
 from uscboost.data.cells import categories_of, counts_of, is_nominal
 
-_LEAST_SHIFT = 0.25  # of the rows; in a large file, far smaller shifts would be significant
+LEAST_SHIFT = 0.25  # of the rows; in a large file, far smaller shifts would be significant
 _KOLMOGOROV = 1.95  # the critical value at 0.001
 
 Profile = tuple[Array, Array, int]  # quantiles, the share of values up to each, and their count
@@ -72,7 +72,7 @@ def emptiness(column: pd.Series) -> str:
 
 
 def _tolerance(rows: int, trained_rows: int) -> float:
-    return max(_LEAST_SHIFT, _KOLMOGOROV * sqrt(1 / rows + 1 / trained_rows))
+    return max(LEAST_SHIFT, _KOLMOGOROV * sqrt(1 / rows + 1 / trained_rows))
 
 
 def _shares(values: Array, points: Array) -> Array:

@@ -15,7 +15,16 @@ from uscboost.data.advice import few, together
 from uscboost.data.cells import NA_WORDS, Notation, categories_of, is_nominal, loose, recoded
 from uscboost.data.columns import as_numbers
 from uscboost.data.dataset import find_name
-from uscboost.data.drift import Mix, Profile, changed_mix, emptiness, mix, profile, shift
+from uscboost.data.drift import (
+    LEAST_SHIFT,
+    Mix,
+    Profile,
+    changed_mix,
+    emptiness,
+    mix,
+    profile,
+    shift,
+)
 from uscboost.data.encoding import from_other_frames
 from uscboost.data.header import column_names
 from uscboost.data.screening import unfit_for_learning
@@ -28,6 +37,10 @@ _PLAIN_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)")
 
 class PandasReadingWarning(UserWarning):
     """pandas may have read a column otherwise than training did."""
+
+
+class FewUnseenWarning(UserWarning):
+    """Too few rows have a new category for the column to have shifted."""
 
 
 class RawColumns(TransformerMixin, BaseEstimator):
@@ -148,6 +161,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
             warnings.warn(
                 f"Column '{name}' has categories that training did not see in {count:,} of "
                 f"{len(texts):,} rows ({100 * count / len(texts):.3g}%): {few(unseen)}.",
+                UserWarning if count > LEAST_SHIFT * len(texts) else FewUnseenWarning,
                 stacklevel=2,
             )
         if known and (warning := emptiness(read) or changed_mix(read, self.mixes_.get(name))):
