@@ -1,5 +1,6 @@
 """--time and --test."""
 
+import re
 from pathlib import Path
 
 import joblib
@@ -102,6 +103,34 @@ def test_shuffled_folds_are_not_called_periods(capsys):
     TABLE.drop(columns="day").to_csv("t.csv", index=False)
     assert compare("--goal f1 algorithms=[cart]") == 0
     assert "periods" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("flags", "named"),
+    [
+        ("cv.repeats=1", ["folds"] * 5),
+        ("--time day", ["periods"] * 5),
+        ("--time day cv.folds=1", []),
+        ("--test later.csv", []),
+    ],
+)
+def test_captions_name_the_splits_that_the_run_has(flags, named):
+    TABLE[:300].to_csv("t.csv", index=False)
+    TABLE[300:400].to_csv("later.csv", index=False)
+    assert compare(f"{flags} --goal f1 algorithms=[cart]") == 0
+    page = Path("out/report.html").read_text("utf-8")
+    shown = re.sub("<[^>]*>", "", page)
+    captions = "for all|span the|Means over the|summed over the|over the test"
+    assert re.findall(rf"(?:{captions}) (folds|periods)", shown) == named
+    assert ("Pooled F1" in shown) == bool(named)
+
+
+def test_one_test_set_is_not_said_to_have_folds_that_lower_a_mean():
+    TABLE[:300].to_csv("t.csv", index=False)
+    TABLE[500:].assign(x=-9).to_csv("later.csv", index=False)
+    assert compare("--test later.csv") == 0
+    assert pd.read_csv("out/folds.csv")["gmean"].tolist() == [0, 0]
+    assert "some folds" not in Path("out/report.html").read_text("utf-8")
 
 
 def test_a_period_without_positives_gives_fewer_periods_or_the_cause(capsys):

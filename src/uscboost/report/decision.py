@@ -25,7 +25,13 @@ from uscboost.report.document import (
     threshold_cell,
 )
 from uscboost.report.drawing import figure, label, legend_above, series_style
-from uscboost.report.facts import is_by_period, left_out, name_of_test, protocol_text
+from uscboost.report.facts import (
+    is_by_period,
+    left_out,
+    name_of_splits,
+    name_of_test,
+    protocol_text,
+)
 
 _COUNTS = {"flagged": "Flagged", "caught": "Caught", "false_alarms": "False alarms"}
 _COLUMNS = {name: (title, ",.1f") for name, title in _COUNTS.items()}
@@ -109,9 +115,10 @@ def _trade_off(results: Results, rows: pd.DataFrame, folder: Path) -> list[Part]
     listed = listed.assign(threshold=listed["threshold"].map(threshold_cell))
     columns = {"threshold": ("Threshold", ""), **_COLUMNS}
     columns[goal.column] = (capitalized(goal.metric.title), goal_style(results))
+    shared = f", with one threshold for all {splits}" if (splits := name_of_splits(results)) else ""
     note = (
-        "For 1,000 test rows, with one threshold for all folds. A threshold that you pick here is "
-        "picked on test rows, so expect a little less of it."
+        f"For 1,000 test rows{shared}. A threshold that you pick here is picked on test rows, so "
+        "expect a little less of it."
     )
     caption = (
         "A lower threshold catches more (recall), and fewer of its flags are right (precision)."
@@ -170,8 +177,9 @@ def _importances(results: Results, key: str, folder: Path) -> list[Part]:
         axes.set_yticks(places, map(label, top.index))
         axes.set(xlabel="Loss of ROC AUC", ylim=(len(top) - 0.5, -0.5))
         axes.locator_params("x", nbins=4)
+    lines = f"Lines span the {splits}. " if (splits := name_of_splits(results)) else ""
     caption = (
-        "How much worse it ranks test rows when one column is shuffled. Lines span the folds. "
+        f"How much worse it ranks test rows when one column is shuffled. {lines}"
         "Columns that say the same hide each other, and none of this shows a cause."
     )
     columns = {"name": ("Column", ""), "mean": ("Loss of ROC AUC", ".4f")}

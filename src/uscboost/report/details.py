@@ -12,7 +12,7 @@ from uscboost.arrays import Array
 from uscboost.bench.results import CELL, Results
 from uscboost.report.comparison import titled_pairs
 from uscboost.report.document import Cell, Curve, Curves, Table, capitalized, cell, frame_table
-from uscboost.report.facts import name_of_test
+from uscboost.report.facts import name_of_splits, name_of_test
 from uscboost.report.looks import look, places
 
 _POOLED = ("precision", "f1", "gmean", "mcc")  # the others are the same either way
@@ -27,6 +27,7 @@ class Details:
         self._scores = Scores.main(results, results.run["metric"])
         self._metric = results.metric_titles[results.run["metric"]]
         self._titles = results.algorithms["title"].to_dict()
+        self._splits = name_of_splits(results)
 
     def counts(self, dataset: str) -> list[Table]:
         """With more than two classes, the first table has the recall of each."""
@@ -82,8 +83,11 @@ class Details:
             return []
         values = self._means.loc[dataset].loc[keys]
         rows = _rows([self._titles[key] for key in keys], values.to_numpy())
-        note = "A pooled metric is that of the counts summed over the folds."
-        return [Table("Means over the folds, and pooled", ["Algorithm", *values], rows, note=note)]
+        header = ["Algorithm", *values]
+        if not self._splits:
+            return [Table("Scores on the test rows", header, rows)]
+        note = f"A pooled metric is that of the counts summed over the {self._splits}."
+        return [Table(f"Means over the {self._splits}, and pooled", header, rows, note=note)]
 
     def curves(self, dataset: str) -> list[Curves]:
         if not (keys := self._finished(dataset)):
@@ -96,7 +100,8 @@ class Details:
             )
             for position, key in enumerate(keys)
         ]
-        caption = "Precision at each twentieth of recall, averaged over the test folds."
+        averaged = f", averaged over the test {self._splits}" if self._splits else ""
+        caption = f"Precision at each twentieth of recall{averaged}."
         if len(keys) > _MOST_CURVES:
             caption += f" The best {_MOST_CURVES} on {self._metric} are named; the rest are grey."
         return [Curves(lines, caption)]
@@ -130,7 +135,8 @@ class Details:
             if name in _POOLED:
                 title = self._results.metric_titles[name]
                 columns[capitalized(title)] = Scores.of(self._results, name).means.stack()
-                columns[f"Pooled {title}"] = values.stack()
+                if self._splits:
+                    columns[f"Pooled {title}"] = values.stack()
         return pd.DataFrame(columns)
 
 

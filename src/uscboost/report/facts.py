@@ -5,9 +5,7 @@ import pandas as pd
 from uscboost.analysis.scores import Scores, originals
 from uscboost.bench.results import Results
 from uscboost.bench.reuse import REUSED
-from uscboost.report.document import (
-    listing,
-)
+from uscboost.report.document import listing
 
 
 def marked_titles(results: Results) -> pd.Series:
@@ -79,6 +77,13 @@ def name_of_test(results: Results) -> str:
     if is_by_period(results):
         return "paired t-test over the periods"
     return "corrected resampled t-test"
+
+
+def name_of_splits(results: Results) -> str:
+    """What the scores are means over. Empty if there is one test set."""
+    if results.run["protocol"]["folds"] * results.run["protocol"]["repeats"] == 1:
+        return ""
+    return "periods" if is_by_period(results) else "folds"
 
 
 def is_by_period(results: Results) -> bool:

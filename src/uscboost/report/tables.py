@@ -22,6 +22,7 @@ from uscboost.report.facts import (
     left_out,
     marked_titles,
     marks_note,
+    name_of_splits,
     protocol_text,
     quality,
 )
@@ -103,13 +104,14 @@ def table3_for_print(results: Results) -> tuple[list[Table], str]:
 
 
 def zero_cells(results: Results) -> pd.DataFrame:
-    """A row for each complete cell of Table 3 that has folds with a G-mean of 0."""
+    """A row for each complete cell of Table 3 whose mean has folds with a G-mean of 0."""
     values = pooled(results)
     columns = {"zero_folds": zero_folds(results)}
     for name in ("f1", "gmean"):
         columns |= {name: Scores.main(results, name).means, f"pooled_{name}": values[name]}
     cells = pd.DataFrame({name: frame.stack() for name, frame in columns.items()}).dropna()
-    return cells[cells["zero_folds"] > 0].rename_axis(["dataset", "algorithm"]).reset_index()
+    is_lowered = (cells["zero_folds"] > 0) & bool(name_of_splits(results))
+    return cells[is_lowered].rename_axis(["dataset", "algorithm"]).reset_index()
 
 
 def zero_fold_tables(results: Results) -> list[Table]:
