@@ -133,6 +133,16 @@ def test_one_test_set_is_not_said_to_have_folds_that_lower_a_mean():
     assert "some folds" not in Path("out/report.html").read_text("utf-8")
 
 
+def test_periods_that_score_zero_are_not_called_folds(capsys):
+    TABLE.assign(x=TABLE["x"].mask(TABLE.index >= 500, -9)).to_csv("t.csv", index=False)
+    assert compare("--time day") == 0
+    assert "| Periods at 0, of 5 |" in Path("out/table3.md").read_text("utf-8")
+    written = [Path("out", name).read_text("utf-8") for name in ("table3.md", "table3.tex")]
+    for text in [capsys.readouterr().out, *written]:
+        assert "some periods" in text
+        assert not re.search(r"\bfolds\b(?!=)", text, re.IGNORECASE)
+
+
 def test_a_period_without_positives_gives_fewer_periods_or_the_cause(capsys):
     quiet = TABLE.assign(state=TABLE["state"].mask(TABLE.index.isin(range(200, 300)), "good"))
     quiet.to_csv("t.csv", index=False)

@@ -79,9 +79,13 @@ def name_of_test(results: Results) -> str:
     return "corrected resampled t-test"
 
 
+def count_of_splits(results: Results) -> int:
+    return int(results.run["protocol"]["folds"] * results.run["protocol"]["repeats"])
+
+
 def name_of_splits(results: Results) -> str:
     """What the scores are means over. Empty if there is one test set."""
-    if results.run["protocol"]["folds"] * results.run["protocol"]["repeats"] == 1:
+    if count_of_splits(results) == 1:
         return ""
     return "periods" if is_by_period(results) else "folds"
 

@@ -22,7 +22,7 @@ from uscboost.report.facts import (
     tuning_note,
 )
 from uscboost.report.looks import look, places
-from uscboost.report.tables import WHY_POOLED, table2_frame, zero_cells
+from uscboost.report.tables import table2_frame, why_pooled, zero_cells
 
 _WORTH_GROUPING = 7  # algorithms
 _BY_FAMILY = "Datasets cut from one table are a family, and count once in means and ranks."
@@ -147,7 +147,7 @@ def _what_is_shown(results: Results) -> str:
 
 
 def _remarks(results: Results) -> str:
-    remarks = [WHY_POOLED] if "pooled_f1" in _columns(results) else []
+    remarks = [why_pooled(results)] if "pooled_f1" in _columns(results) else []
     if "f1_tuned" in results.metric_titles:
         remarks = ["Each tuned metric has its own threshold, and times include the tuning."]
     remarks += filter(None, [tuning_note(results) * (not is_single(results)), reuse_note(results)])

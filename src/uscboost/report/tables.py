@@ -16,6 +16,7 @@ from uscboost.report.document import (
     mean_cell,
 )
 from uscboost.report.facts import (
+    count_of_splits,
     has_families,
     is_multiclass,
     is_single,
@@ -25,12 +26,6 @@ from uscboost.report.facts import (
     name_of_splits,
     protocol_text,
     quality,
-)
-
-WHY_POOLED = (
-    "In some folds a class had no row predicted rightly. G-mean is then 0, as F1 is for the "
-    "positive class, and that lowers the mean over folds. A pooled value is that of the counts "
-    "summed over the folds."
 )
 
 
@@ -97,8 +92,8 @@ def table3_for_print(results: Results) -> tuple[list[Table], str]:
     caption = table3_note(results)
     if count := len(zero_cells(results)):
         caption += (
-            f" In {count} of the cells, some folds have a G-mean of 0, since a class had no row "
-            "predicted rightly there."
+            f" In {count} of the cells, some {name_of_splits(results)} have a G-mean of 0, since a "
+            "class had no row predicted rightly there."
         )
     return [metric_table(results, metric) for metric in table3_metrics(results)], caption
 
@@ -114,8 +109,17 @@ def zero_cells(results: Results) -> pd.DataFrame:
     return cells[is_lowered].rename_axis(["dataset", "algorithm"]).reset_index()
 
 
+def why_pooled(results: Results) -> str:
+    splits = name_of_splits(results)
+    return (
+        f"In some {splits} a class had no row predicted rightly. G-mean is then 0, as F1 is for "
+        f"the positive class, and that lowers the mean over {splits}. A pooled value is that of "
+        f"the counts summed over the {splits}."
+    )
+
+
 def zero_fold_tables(results: Results) -> list[Table]:
-    cells, protocol = zero_cells(results), results.run["protocol"]
+    cells, splits = zero_cells(results), capitalized(name_of_splits(results))
     if cells.empty:
         return []
     cells["dataset"] = cells["dataset"].map(marked_titles(results))
@@ -123,13 +127,14 @@ def zero_fold_tables(results: Results) -> list[Table]:
     columns = {
         "dataset": ("Dataset", ""),
         "algorithm": ("Algorithm", ""),
-        "zero_folds": (f"Folds at 0, of {protocol['repeats'] * protocol['folds']}", ".0f"),
+        "zero_folds": (f"{splits} at 0, of {count_of_splits(results)}", ".0f"),
         "f1": ("F1", ".3f"),
         "pooled_f1": ("Pooled F1", ".3f"),
         "gmean": ("G-mean", ".3f"),
         "pooled_gmean": ("Pooled G-mean", ".3f"),
     }
-    return [frame_table("Folds that score 0 for want of a class", cells, columns, WHY_POOLED)]
+    title = f"{splits} that score 0 for want of a class"
+    return [frame_table(title, cells, columns, why_pooled(results))]
 
 
 def table3_note(results: Results) -> str:
