@@ -12,8 +12,8 @@ from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import TimeSeriesSplit
 
 import uscboost
-from uscboost.bench.periods import forward
 from uscboost.cli.main import main
+from uscboost.data.periods import forward
 from uscboost.data.sources import DatasetSpec, load_own
 from uscboost.errors import InputError
 
@@ -141,6 +141,36 @@ def test_periods_that_score_zero_are_not_called_folds(capsys):
     for text in [capsys.readouterr().out, *written]:
         assert "some periods" in text
         assert not re.search(r"\bfolds\b(?!=)", text, re.IGNORECASE)
+
+
+def with_returning_customers(share):
+    """This share of each period's 100 rows are one customer's. All others come once."""
+    customer = np.where(np.arange(N) % 100 < 100 * share, -1, np.arange(N))
+    return TABLE.assign(customer=customer)
+
+
+@pytest.mark.parametrize(
+    ("share", "opening", "left"),
+    [(0, None, None), (0.2, "A", "80.0%"), (0.5, "A", "50.0%"), (0.6, "Warning: a", "40.0%")],
+)
+def test_the_past_that_groups_take_from_training_is_stated(share, opening, left, capsys):
+    with_returning_customers(share).to_csv("t.csv", index=False)
+    assert compare("--time day --group customer --goal f1 algorithms=[cart]") == 0
+    said = capsys.readouterr().out
+    found = re.findall(r"(A|Warning: a) period's groups .*? leaves (\S+) of the past", said)
+    # A warning is repeated in the answer.
+    assert found == [(opening, left)] * {None: 0, "A": 1, "Warning: a": 2}[opening]
+    assert "each predicted from the earlier rows of other groups" in said
+    assert not re.search("all that came before|groups stay in one|group in one fold", said)
+
+
+def test_groups_that_leave_no_past_are_named_as_the_cause():
+    X = TABLE[["day", "x"]]
+    with (
+        pytest.warns(UserWarning, match=r"leaves 0\.0% of the past.*groups= and time="),
+        pytest.raises(InputError, match="groups are left out of its training rows"),
+    ):
+        uscboost.compare(X, RARE, "cart", time="day", groups=TABLE["shop"])
 
 
 def test_a_period_without_positives_gives_fewer_periods_or_the_cause(capsys):

@@ -22,6 +22,7 @@ from uscboost.data.bundled import load_cuts
 from uscboost.data.dataset import Dataset
 from uscboost.data.encoder import OUR_FORMS
 from uscboost.data.keel import load_keel
+from uscboost.data.periods import PERIODS
 from uscboost.data.sources import load
 from uscboost.data.spec import DatasetSpec
 from uscboost.errors import InputError, unknown
@@ -108,7 +109,7 @@ def build_study(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = 
 def suitable_cv(dataset: Dataset, goal: object) -> dict[str, int]:
     """Small tables need repeats to steady their means. Large ones and goals cannot afford them."""
     if dataset.validation:
-        return {"folds": most_fixed_splits(dataset, 5) or 1, "repeats": 1}
+        return {"folds": most_fixed_splits(dataset, PERIODS) or 1, "repeats": 1}
     rows = len(dataset.labels)
     return {"folds": 5, "repeats": 1 if goal or rows > 50_000 else 3 if rows > 5_000 else 10}
 

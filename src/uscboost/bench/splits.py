@@ -13,8 +13,8 @@ from scipy.stats.contingency import crosstab
 from sklearn.model_selection import PredefinedSplit, StratifiedGroupKFold, StratifiedKFold
 
 from uscboost.arrays import Array
-from uscboost.bench.periods import forward
 from uscboost.data.dataset import Dataset
+from uscboost.data.periods import forward
 from uscboost.errors import InputError, cut_short
 
 INNER_FOLDS = 3
@@ -91,6 +91,8 @@ class CrossValidation:
         except ValueError as error:
             most = most_fixed_splits(dataset, self.folds - 1)
             advice = f" Set cv.folds={most}." if most not in (0, self.folds) else ""
+            if dataset.validation == "time" and dataset.groups is not None:
+                advice = f" A period's groups are left out of its training rows.{advice}"
             raise InputError(
                 f"{dataset.title} cannot be split as asked. {error}{advice}"
             ) from error

@@ -13,6 +13,7 @@ from uscboost.data.dataset import Dataset, as_text, number_classes
 from uscboost.data.header import RawTable
 from uscboost.data.leaks import leak_notes
 from uscboost.data.limits import check_shape
+from uscboost.data.periods import lost_past_notes
 from uscboost.data.screening import cautions, shared_identifiers, tells_time
 from uscboost.data.spec import DatasetSpec
 from uscboost.data.synthetic import synthetic_notes
@@ -38,6 +39,8 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
         notes += shared_identifiers(columns, aside)
     if spec.group_duplicates:
         groups = copies if groups is None else joined(groups, copies)
+    if times is not None and groups is not None:
+        notes += lost_past_notes(times, groups)
     notes += copy_notes(copies, labels, classes, groups)
     notes += synthetic_notes(columns, labels, classes)
     if table.given is None:
@@ -94,5 +97,7 @@ def summarised(dataset: Dataset) -> Dataset:
     if dataset.span:
         lines.append(dataset.span)
     if dataset.groups is not None:
-        lines.append(f"The rows of each of {dataset.groups.max() + 1:,} groups stay in one fold.")
+        groups = f"{dataset.groups.max() + 1:,} groups"
+        in_folds = f"The rows of each of {groups} stay in one fold."
+        lines.append(in_folds if dataset.times is None else f"The rows are in {groups}.")
     return replace(dataset, notes=(*lines, *map(str, dataset.notes)))

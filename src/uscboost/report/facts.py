@@ -54,8 +54,9 @@ def protocol_text(results: Results) -> str:
     protocol = results.run["protocol"]
     runs = "one run" if protocol["repeats"] == 1 else f"{protocol['repeats']} repeats"
     kinds = set(results.datasets["validation"])
-    grouped = results.datasets["grouped"].any() and kinds != {"test"}  # two files may share groups
-    rules = ", each group in one fold" if grouped else ""
+    grouped = results.datasets["grouped"].any()
+    # A group may be in both files, or in several periods.
+    rules = ", each group in one fold" if grouped and kinds not in ({"test"}, {"time"}) else ""
     if protocol.get("threshold") == "tuned":
         rules += f", with thresholds tuned for {results.metric_titles[results.run['metric']]}"
     if kinds == {"test"}:
@@ -64,7 +65,8 @@ def protocol_text(results: Results) -> str:
         return f"the {protocol['folds']} folds that came with the data{rules}"
     if kinds == {"time"}:
         periods = "one period" if protocol["folds"] == 1 else f"{protocol['folds']} periods"
-        return f"{periods} in time, each predicted from all that came before{rules}"
+        past = "the earlier rows of other groups" if grouped else "all that came before"
+        return f"{periods} in time, each predicted from {past}{rules}"
     if "splitter" in protocol:
         return f"{runs} of {protocol['folds']} splits by {protocol['splitter']}{rules}"
     return f"{runs} of stratified {protocol['folds']}-fold cross-validation{rules}"

@@ -6,6 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from uscboost.arrays import Array
+from uscboost.data.advice import Advice
+
+PERIODS = 5  # to predict, unless the user or the data says otherwise
 
 
 def forward(times: Array, groups: Array | None, steps: int) -> Iterator[tuple[Array, Array]]:
@@ -24,3 +27,22 @@ def forward(times: Array, groups: Array | None, steps: int) -> Iterator[tuple[Ar
         if groups is not None:
             train &= ~np.isin(groups, groups[test])
         yield np.flatnonzero(train), np.flatnonzero(test)
+
+
+def lost_past_notes(times: Array, groups: Array) -> Iterator[str]:
+    """Groups that keep returning can leave a period next to nothing to train on."""
+    kept, past = ([len(train) for train, _ in forward(times, g, PERIODS)] for g in (groups, None))
+    if kept == past:
+        return
+    note = (
+        "period's groups are left out of its training rows. With the rows cut into "
+        f"{len(past) + 1} periods, that leaves {sum(kept) / sum(past):.1%} of the past to train on."
+    )
+    if 2 * sum(kept) >= sum(past):
+        yield f"A {note}"
+    else:
+        yield Advice(
+            f"Warning: a {note} What is measured or tuned on periods then rests on those rows, "
+            "and is for new groups. If the model is to score the same groups again, do without "
+            "--group and --group-duplicates."
+        )
