@@ -419,3 +419,13 @@ def test_inner_folds_follow_time_too():
     uscboost.compare(order[:, None] * 20, RARE, Spy(), goal="f1", time=order, folds=2)
     assert len(seen) > 6
     assert all(seen)
+
+
+@pytest.mark.parametrize("moments", [2, 4])
+@pytest.mark.parametrize("choice", ["--goal f1", "threshold=tuned"])
+def test_the_report_says_when_inner_folds_cannot_follow_time(moments, choice):
+    TABLE.assign(day=2020 + np.arange(N) * moments // N).to_csv("t.csv", index=False)
+    assert compare(f"--time day cv.folds=1 {choice}") == 0
+    shown = Path("out/report.html").read_text("utf-8")
+    # With two years, the first is all that there is to train on.
+    assert ("Inner folds were shuffled" in shown) == (moments == 2)

@@ -20,6 +20,10 @@ from uscboost.errors import InputError, cut_short
 INNER_FOLDS = 3
 _ENOUGH_TESTED = 10  # rows of each class, to choose a threshold on
 _ATTEMPTS = 20  # scikit-learn deals groups greedily, and can leave a fold without a class
+_SHUFFLED = (
+    "Inner folds were shuffled, since no step in time has every class on both sides. What was "
+    "chosen on them, such as the threshold, may not suit later rows."
+)
 
 
 class Split(NamedTuple):
@@ -158,6 +162,7 @@ def inner_splits(
         if whole:
             tested = np.bincount(labels[np.concatenate([split.test for split in later])])
             return later if tested.min() >= _ENOUGH_TESTED else whole
+        warnings.warn(_SHUFFLED, stacklevel=1)
     return stratified(labels, groups, folds, seed)
 
 

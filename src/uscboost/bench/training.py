@@ -121,10 +121,9 @@ class Training:
         (encoder, X), y, started = self.encoded(form), self.labels, perf_counter()
         folds = INNER_FOLDS if np.bincount(y).min() >= _MANY_POSITIVES else THRESHOLD_FOLDS
         kept = self._within(algorithm.max_class_rows if not algorithm.grid else None)
-        splits = [
-            (train[kept[train]], test) for train, test in self._inner(folds, self.seed("inner"))
-        ]
         with warnings.catch_warnings(record=True, action="always") as caught:
+            inner = self._inner(folds, self.seed("inner"))
+            splits = [(train[kept[train]], test) for train, test in inner]
             unfitted, rows = self.unfitted(algorithm), np.flatnonzero(kept)
             model = clone(unfitted).fit(_safe_indexing(X, rows), y[rows])
             scores = held_out_scores(unfitted, model, X, y, splits)
