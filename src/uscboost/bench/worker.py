@@ -10,6 +10,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from uscboost.pipes import outlast_readers
+
 # The heavy imports wait until the study has arrived, so that workers start side by side.
 if TYPE_CHECKING:
     from uscboost.bench.batches import Reply
@@ -59,6 +61,7 @@ class Worker:
 def serve(pipe: Any, news: Any, parent: int, parcel: "Study | bytes") -> None:
     """The life of a local worker process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for everyone
+    outlast_readers()
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     worker = Worker(pickle.loads(parcel) if isinstance(parcel, bytes) else parcel)
     with suppress(EOFError, ConnectionError):

@@ -13,6 +13,7 @@ from typing import Any
 
 from uscboost.errors import InputError, RunStoppedError, cut_short
 from uscboost.interrupts import interruptible
+from uscboost.pipes import outlast_readers
 
 _RUN_HELP = """\
 With no arguments, run the paper's experiment: 10 datasets, 4 algorithms, 10 x 5 folds.
@@ -98,6 +99,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _own_the_process() -> None:
+    outlast_readers()
     gc.set_threshold(100_000)  # or collections keep scanning what the imports made
     atexit.register(gc.freeze)
     atexit.register(signal.signal, signal.SIGINT, signal.SIG_IGN)  # the status is settled by then
