@@ -51,11 +51,13 @@ def test_the_model_is_saved_and_every_status_is_the_usual_one(tmp_path):
 
 
 # Workers are forked, unless a method uses a library that we do not depend on.
-@pytest.mark.parametrize("library", ["numpy", "iniconfig"])
-def test_a_sweep_of_a_method_that_prints_finishes_every_fit(library, tmp_path):
+@pytest.mark.parametrize(
+    ("library", "flags"), [("numpy", ""), ("iniconfig", ""), ("numpy", "backend=dask n_jobs=1")]
+)
+def test_a_sweep_of_a_method_that_prints_finishes_every_fit(library, flags, tmp_path):
     write_method(tmp_path / "conf", "chatty", CHATTY.format(library=library), "Chatty")
     sweep = "run -m -cd conf datasets=haberman algorithms=[chatty] cv.repeats=1 seed=0,1 out=out"
-    assert status_unread(sweep, tmp_path) == 0
+    assert status_unread(f"{sweep} {flags}", tmp_path) == 0
     statuses = [pd.read_csv(tmp_path / f"out/{job}/folds.csv")["status"] for job in (0, 1)]
     assert pd.concat(statuses).tolist() == ["ok"] * 10
 

@@ -23,6 +23,7 @@ from uscboost.bench.code import environment, is_users, study_modules, versions
 from uscboost.bench.study import Job, Study
 from uscboost.bench.worker import Worker
 from uscboost.errors import InputError, RunStoppedError
+from uscboost.pipes import outlast_readers
 
 _CONNECT_SECONDS = 10
 
@@ -41,6 +42,8 @@ class DaskBackend:
             client = self._connect(stack)
             try:
                 _check_installed(client)
+                if not self.address:  # these workers print where we do
+                    client.run(outlast_readers)
                 # A plugin also reaches the workers that join, or restart, later.
                 client.register_plugin(_Delivery(name, _pickle_with_code(study)), name=name)
                 stack.callback(_withdraw, client, name)
