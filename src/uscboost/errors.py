@@ -1,7 +1,12 @@
-"""Errors that the command line shows as one message, without a traceback."""
+"""Errors that the command line shows without a traceback, and other libraries' messages."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from warnings import WarningMessage
+
+NEXT_WARNING = "\nAnother warning: "  # in one text, since the results have one message for a fit
+_MOST_WARNINGS = 5
 
 
 class InputError(ValueError):
@@ -24,6 +29,14 @@ def unknown(kind: str, name: object, choices: Iterable[object]) -> InputError:
 def with_its_type(error: BaseException) -> str:
     """Another library's message may be empty, or say little alone."""
     return f"{type(error).__name__}: {error}"
+
+
+def joined_warnings(caught: Iterable[WarningMessage]) -> str:
+    """The first few that differ in their words. A solver may warn anew with each of its numbers."""
+    texts: dict[str, str] = {}
+    for text in (str(each.message) for each in caught):
+        texts.setdefault(re.sub(r"[\W\d]", "", text), text)
+    return NEXT_WARNING.join(list(texts.values())[:_MOST_WARNINGS])
 
 
 def cut_short(text: str, most: int = 300) -> str:

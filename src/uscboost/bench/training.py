@@ -20,7 +20,7 @@ from uscboost.bench.study import Study
 from uscboost.bench.threshold import THRESHOLD_FOLDS, TunedThreshold, held_out_scores
 from uscboost.data.dataset import Dataset
 from uscboost.data.encoder import OUR_FORMS, Encoder, Form
-from uscboost.errors import with_its_type
+from uscboost.errors import joined_warnings, with_its_type
 
 _MANY_POSITIVES = 100  # with which three inner folds calibrate as well as five
 
@@ -129,7 +129,7 @@ class Training:
             scores = held_out_scores(unfitted, model, X, y, splits)
         scored = ~np.isnan(scores)
         member = Calibrated(algorithm.key, encoder, model).calibrated_on(y[scored], scores[scored])
-        warning = str(caught[0].message) if caught else ""
+        warning = joined_warnings(caught)
         return _Member(member, member.probabilities(scores), perf_counter() - started, warning)
 
     def _within(self, most: int | None) -> Array:

@@ -12,7 +12,7 @@ from rich.text import Text
 from uscboost.analysis.scores import Scores
 from uscboost.bench.results import Results
 from uscboost.errors import cut_short
-from uscboost.report.comparison import message_table
+from uscboost.report.comparison import failure_table
 from uscboost.report.decision import goal_table
 from uscboost.report.details import Details
 from uscboost.report.document import Cell, Table
@@ -43,11 +43,13 @@ def show_results(results: Results, finding: Sequence[str], folder: Path) -> None
         if is_multiclass(results):
             parts += Details(results).counts(means.index[0])[:1]
     if len(results.failures):
-        parts.append(message_table(results, "error"))
+        parts.append(failure_table(results))
     for part in [*parts, *finding]:
         _console().print()
         show_table(part) if isinstance(part, Table) else say(str(part))
     _console().print()
+    if warned := (results.messages["kind"] == "warning").sum():
+        say(f"{warned:,} of {len(results.folds):,} fits gave a warning. The report lists them.")
     say(f"Report: {folder / 'report.html'}", bold=True)
 
 

@@ -1,5 +1,6 @@
 """The tests across datasets, and what each fit kept or reported."""
 
+from collections import defaultdict
 from pathlib import Path
 
 import pandas as pd
@@ -7,7 +8,17 @@ import pandas as pd
 from uscboost.analysis.scores import Scores, by_family
 from uscboost.analysis.statistics import across
 from uscboost.bench.results import CELL, Results
-from uscboost.report.document import Cell, Part, Section, Table, capitalized, cell, frame_table
+from uscboost.errors import NEXT_WARNING
+from uscboost.report.document import (
+    Cell,
+    Part,
+    Section,
+    Table,
+    capitalized,
+    cell,
+    frame_table,
+    listing,
+)
 from uscboost.report.facts import has_families, is_single, marked_titles, quality
 from uscboost.report.figures import rank_diagram
 
@@ -60,18 +71,29 @@ def rounds_kept(results: Results) -> Section:
 
 
 def messages(results: Results) -> Section:
-    kinds = sorted(set(results.messages["kind"]))
-    return Section("Failures and warnings", [message_table(results, kind) for kind in kinds])
+    tables = [failure_table(results), _warning_table(results)]
+    return Section("Failures and warnings", [table for table in tables if table.rows])
 
 
-def message_table(results: Results, kind: str) -> Table:
-    """Warnings are counted over all datasets; a failure is listed for each."""
-    chosen = results.messages[results.messages["kind"] == kind]
-    by_dataset = kind == "error" and not is_single(results)
-    keys = [*(CELL if by_dataset else ["algorithm"]), "message"]
-    counted = chosen.groupby(keys, as_index=False).size()
+def failure_table(results: Results) -> Table:
+    keys = [*(["algorithm"] if is_single(results) else CELL), "message"]
+    counted = results.failures.groupby(keys, as_index=False).size()
     counted["algorithm"] = counted["algorithm"].map(results.algorithms["title"])
-    if by_dataset:
+    if "dataset" in keys:
         counted["dataset"] = counted["dataset"].map(marked_titles(results))
     columns = {key: (capitalized(key), "") for key in keys} | {"size": ("Fits", "d")}
-    return frame_table("Failed fits" if kind == "error" else "Warnings", counted, columns)
+    return frame_table("Failed fits", counted, columns)
+
+
+def _warning_table(results: Results) -> Table:
+    """Each warning stands once, counted over all datasets and algorithms."""
+    fits = results.messages.loc[results.messages["kind"] == "warning", ["algorithm", "message"]]
+    givers = defaultdict(list)
+    for key, message in fits.itertuples(index=False):
+        for warning in message.split(NEXT_WARNING):
+            givers[warning].append(results.algorithms.loc[key, "title"])
+    rows = [
+        [Cell(warning), Cell(listing(dict.fromkeys(titles))), cell(len(titles), "d")]
+        for warning, titles in givers.items()
+    ]
+    return Table("Warnings", ["Message", "Algorithms", "Fits"], rows)

@@ -1,0 +1,83 @@
+"""What a fit warns of reaches the results, the page and the terminal."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from helpers import write_method
+from uscboost.cli.main import main
+
+METHODS = """
+import warnings
+from sklearn.naive_bayes import GaussianNB
+
+class Wary(GaussianNB):
+    def fit(self, X, y):
+        warnings.warn("This option will go.")
+        for step in range(-3, 30):
+            warnings.warn(f"No convergence.\\n\\nThe gap is {step / 7}.")
+        return super().fit(X, y)
+
+class Wordy(GaussianNB):
+    def fit(self, X, y):
+        for letter in "abcdefgh":
+            warnings.warn(f"Column {letter} is odd.")
+        return super().fit(X, y)
+"""
+OWN = ["This option will go.", f"No convergence.\n\nThe gap is {-3 / 7}."]
+
+
+@pytest.fixture(autouse=True)
+def noise_in_two_years(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows, noise = np.arange(400), np.random.default_rng(0).normal(size=400)
+    table = {"year": 2020 + rows // 200, "x": noise, "class": (rows % 5 == 0).astype(int)}
+    pd.DataFrame(table).to_csv("t.csv", index=False)
+    write_method(tmp_path, "wary", METHODS, "Wary")
+    write_method(tmp_path, "wordy", METHODS, "Wordy")
+
+
+def warned(flags):
+    """The warnings of each fit that has any."""
+    assert main(f"compare t.csv --target class --out out -cd . n_jobs=1 {flags}".split()) == 0
+    messages = pd.read_csv("out/messages.csv")
+    assert not messages.duplicated(["algorithm", "repeat", "fold"]).any()
+    return {
+        row.algorithm: row.message.split("\nAnother warning: ") for row in messages.itertuples()
+    }
+
+
+def test_a_first_warning_hides_no_other_also_from_the_cache(capsys):
+    for cached in (False, True):
+        assert warned("algorithms=[wary] cv.folds=2 cv.repeats=1 --save-model m") == {"wary": OWN}
+        assert (pd.read_csv("out/timings.csv")["cached"] == cached).all()
+        said = capsys.readouterr().out
+        assert re.findall(r"on all rows gave a warning: (\w+)", said) == ["This", "No"]
+        assert "2 of 2 fits gave a warning" in said
+
+
+def test_the_warnings_of_a_method_and_of_its_goal_stand_side_by_side():
+    found = warned("algorithms=[wary,cart] --time year cv.folds=1 --goal precision:0.99")
+    shuffled, *own, nearest = found["wary"]
+    assert shuffled.startswith("Inner folds were shuffled")
+    assert own == OWN
+    assert nearest.startswith("No threshold gives a precision of 0.99")
+    assert found["cart"] == [shuffled, nearest]
+    page = Path("out/report.html").read_text("utf-8")
+    assert "Another warning" not in page
+    assert [page.count(text[:15]) for text in (shuffled, *OWN)] == [1, 1, 1]
+    assert f"{shuffled}|CART and wary|2\n" in re.sub("<td.*?>", "|", page)
+
+
+def test_a_flood_of_warnings_is_cut_short():
+    found = warned("algorithms=[wordy] cv.folds=2 cv.repeats=1")
+    assert found == {"wordy": [f"Column {letter} is odd." for letter in "abcde"]}
+
+
+def test_quiet_fits_are_not_mentioned(capsys):
+    assert warned("algorithms=[cart] cv.folds=2 cv.repeats=1") == {}
+    assert "gave a warning" not in capsys.readouterr().out
+    assert "Failures and warnings" not in Path("out/report.html").read_text("utf-8")
