@@ -429,3 +429,14 @@ def test_the_report_says_when_inner_folds_cannot_follow_time(moments, choice):
     shown = Path("out/report.html").read_text("utf-8")
     # With two years, the first is all that there is to train on.
     assert ("Inner folds were shuffled" in shown) == (moments == 2)
+
+
+@pytest.mark.parametrize("choice", ["--goal f1", "threshold=tuned"])
+@pytest.mark.parametrize("split", ["--test t.csv", "--time day cv.folds=1", "--time day"])
+def test_the_score_on_one_test_set_is_not_called_a_mean(split, choice, capsys):
+    TABLE.to_csv("t.csv", index=False)
+    assert compare(f"{split} {choice}") == 0
+    shown = capsys.readouterr().out + Path("out/report.html").read_text("utf-8")
+    shown += Path("out/table3.md").read_text("utf-8")
+    found = re.findall(r"Means? from|Mean, from|Mean F1|each predicted", shown)
+    assert bool(found) == (split == "--time day"), found

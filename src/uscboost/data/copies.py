@@ -11,6 +11,8 @@ from scipy.stats import binom
 from uscboost.arrays import Array
 from uscboost.data.advice import Advice
 
+_MANY = 0.25  # of the rows of a class: copies beyond that share get a warning
+
 
 def identical_rows(columns: dict[str, pd.Series], labels: Array) -> Array:
     """A number for each row, shared by the rows with the same features and label."""
@@ -44,11 +46,12 @@ def copy_notes(
     telling = (repeats >= 10) & (sizes < 0.6 * len(labels))
     note = f"identical to an earlier one: {repeated.sum():,}."
     if groups is not None and len(np.unique(groups * len(copies) + copies)) == copies.max() + 1:
-        yield f"Rows {note} They stay in its fold."
+        yield f"Rows {note} No split has them in both training and test."
     else:
         yield Advice(
-            f"{'Warning: rows' if (telling & (own > 0.25)).any() else 'Rows'} {note} If they are "
-            "copies, they flatter the scores: --group-duplicates keeps identical rows in one fold."
+            f"{'Warning: rows' if (telling & (own > _MANY)).any() else 'Rows'} {note} If they are "
+            "copies, they flatter the scores: with --group-duplicates, no split has them in both "
+            "training and test."
         )
     for label in np.flatnonzero(telling & (own > others + 0.1))[:1]:
         yield (
@@ -68,7 +71,7 @@ def shared_row_notes(copies: Array, labels: Array, n_training: int) -> Iterator[
     twins = pd.Index(copies[training]).duplicated(keep=False)
     rates = np.bincount(labels[training], twins) / np.bincount(labels[training])
     sizes = np.bincount(labels[test])
-    harmless = np.clip(binom.isf(0.001, sizes, rates), 0.01 * sizes, 0.25 * sizes)
+    harmless = np.clip(binom.isf(0.001, sizes, rates), 0.01 * sizes, _MANY * sizes)
     telling = (np.bincount(labels[test], shared) > harmless).any()
     yield (
         f"{'Warning: rows' if telling else 'Rows'} identical to a training row: {shared.sum():,} "

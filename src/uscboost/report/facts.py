@@ -5,7 +5,7 @@ import pandas as pd
 from uscboost.analysis.scores import Scores, originals
 from uscboost.bench.results import Results
 from uscboost.bench.reuse import REUSED
-from uscboost.report.document import listing
+from uscboost.report.document import capitalized, listing
 
 
 def marked_titles(results: Results) -> pd.Series:
@@ -64,9 +64,10 @@ def protocol_text(results: Results) -> str:
     if kinds == {"fold"}:
         return f"the {protocol['folds']} folds that came with the data{rules}"
     if kinds == {"time"}:
-        periods = "one period" if protocol["folds"] == 1 else f"{protocol['folds']} periods"
+        periods = f"{protocol['folds']} periods in time, each"
+        periods = "the last period in time," if protocol["folds"] == 1 else periods
         past = "the earlier rows of other groups" if grouped else "all that came before"
-        return f"{periods} in time, each predicted from {past}{rules}"
+        return f"{periods} predicted from {past}{rules}"
     if "splitter" in protocol:
         return f"{runs} of {protocol['folds']} splits by {protocol['splitter']}{rules}"
     return f"{runs} of stratified {protocol['folds']}-fold cross-validation{rules}"
@@ -90,6 +91,12 @@ def name_of_splits(results: Results) -> str:
     if count_of_splits(results) == 1:
         return ""
     return "periods" if is_by_period(results) else "folds"
+
+
+def mean_of(results: Results, title: str) -> str:
+    """The title of a metric, as a caption starts. One test set of one dataset gives no mean."""
+    is_mean = name_of_splits(results) or not is_single(results)
+    return f"Mean {title}" if is_mean else capitalized(title)
 
 
 def is_by_period(results: Results) -> bool:

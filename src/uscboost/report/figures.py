@@ -11,7 +11,14 @@ from uscboost.analysis.statistics import Across, bars
 from uscboost.bench.results import Results
 from uscboost.report.document import Picture, capitalized, file_stem
 from uscboost.report.drawing import figure, label, legend_above, styles
-from uscboost.report.facts import footnotes, has_families, is_single, marked_titles, marks_note
+from uscboost.report.facts import (
+    footnotes,
+    has_families,
+    is_single,
+    marked_titles,
+    marks_note,
+    mean_of,
+)
 
 
 def is_crowded(results: Results) -> bool:
@@ -32,7 +39,7 @@ def metric_figure(results: Results, metric: str, folder: Path, name: str) -> Pic
     else:
         _points(results, scores, title, folder, name)
     sentences = [
-        f"Mean {title}." if scores.higher_is_better else f"Mean {title}; lower is better.",
+        mean_of(results, title) + ("." if scores.higher_is_better else "; lower is better."),
         reading,
         "Incomplete cells are left out." * bool(scores.means.isna().any(axis=None)),
         marks_note(results),

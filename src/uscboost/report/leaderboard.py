@@ -17,6 +17,7 @@ from uscboost.report.facts import (
     is_single,
     left_out,
     marked_titles,
+    name_of_splits,
     protocol_text,
     reuse_note,
     tuning_note,
@@ -141,7 +142,8 @@ def _what_is_shown(results: Results) -> str:
     if is_single(results):
         repeated = results.run["protocol"]["repeats"] > 1
         spread = " ± is the standard deviation over the repeats." * repeated
-        return f"Means from {protocol_text(results)}, best first on {title}.{spread}"
+        shown = "Means" if name_of_splits(results) else "Scores"
+        return f"{shown} from {protocol_text(results)}, best first on {title}.{spread}"
     by_family = f" {_BY_FAMILY}" * has_families(results)
     return f"Means over the datasets. Ranks are on {title}.{by_family}"
 

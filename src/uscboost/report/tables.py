@@ -139,8 +139,9 @@ def zero_fold_tables(results: Results) -> list[Table]:
 
 def table3_note(results: Results) -> str:
     spread = " ± the standard deviation over repeats" * (results.run["protocol"]["repeats"] > 1)
+    shown = f"Mean{spread}," if name_of_splits(results) else "Scores"
     sentences = [
-        f"Mean{spread}, from {protocol_text(results)}.",
+        f"{shown} from {protocol_text(results)}.",
         "The best before rounding is in bold.",
         "Ties share a win and a rank." * (not is_single(results)),
         "Each dataset counts here, whereas the leaderboard counts a family once."

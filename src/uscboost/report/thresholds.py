@@ -10,7 +10,7 @@ from uscboost.bench.results import Results
 from uscboost.bench.threshold import BOTH_WAYS
 from uscboost.csv_text import write_csv
 from uscboost.report.document import Cell, Part, Section, Table, cell, frame_table
-from uscboost.report.facts import is_single, marked_titles, marks_note
+from uscboost.report.facts import is_single, marked_titles, marks_note, mean_of
 from uscboost.report.figures import is_crowded
 
 _WAYS = ("default", "tuned")
@@ -53,8 +53,8 @@ def _finding(results: Results, means: pd.DataFrame) -> str:
     for metric in ("f1", "gmean"):
         default, tuned = (_range(means[f"{metric}_{way}"], titles) for way in _WAYS)
         sentences.append(
-            f"Mean {METRICS[metric].title} is {default} at the default thresholds, and {tuned} at "
-            "tuned ones."
+            f"{mean_of(results, METRICS[metric].title)} is {default} at the default thresholds, "
+            f"and {tuned} at tuned ones."
         )
     return " ".join(sentences)
 
