@@ -56,6 +56,10 @@ class Results:
     def failures(self) -> pd.DataFrame:
         return self.messages[self.messages["kind"] == "error"]
 
+    @property
+    def warnings(self) -> pd.DataFrame:
+        return self.messages[self.messages["kind"] == "warning"]
+
     def detail(self, kind: str) -> pd.DataFrame:
         return self.details[self.details["kind"] == kind]
 

@@ -48,7 +48,7 @@ def show_results(results: Results, finding: Sequence[str], folder: Path) -> None
         _console().print()
         show_table(part) if isinstance(part, Table) else say(str(part))
     _console().print()
-    if warned := (results.messages["kind"] == "warning").sum():
+    if warned := len(results.warnings):
         say(f"{warned:,} of {len(results.folds):,} fits gave a warning. The report lists them.")
     say(f"Report: {folder / 'report.html'}", bold=True)
 

@@ -1,6 +1,5 @@
 """The tests across datasets, and what each fit kept or reported."""
 
-from collections import defaultdict
 from pathlib import Path
 
 import pandas as pd
@@ -87,13 +86,13 @@ def failure_table(results: Results) -> Table:
 
 def _warning_table(results: Results) -> Table:
     """Each warning stands once, counted over all datasets and algorithms."""
-    fits = results.messages.loc[results.messages["kind"] == "warning", ["algorithm", "message"]]
-    givers = defaultdict(list)
-    for key, message in fits.itertuples(index=False):
-        for warning in message.split(NEXT_WARNING):
-            givers[warning].append(results.algorithms.loc[key, "title"])
-    rows = [
-        [Cell(warning), Cell(listing(dict.fromkeys(titles))), cell(len(titles), "d")]
-        for warning, titles in givers.items()
-    ]
-    return Table("Warnings", ["Message", "Algorithms", "Fits"], rows)
+    fits = results.warnings
+    each = fits.assign(
+        message=fits["message"].str.split(NEXT_WARNING, regex=False),
+        title=fits["algorithm"].map(results.algorithms["title"]),
+    ).explode("message")
+    counted = each.groupby("message", sort=False, as_index=False)["title"].agg(
+        titles=lambda titles: listing(titles.unique()), size="size"
+    )
+    columns = {"message": ("Message", ""), "titles": ("Algorithms", ""), "size": ("Fits", "d")}
+    return frame_table("Warnings", counted, columns)

@@ -64,10 +64,10 @@ def protocol_text(results: Results) -> str:
     if kinds == {"fold"}:
         return f"the {protocol['folds']} folds that came with the data{rules}"
     if kinds == {"time"}:
-        periods = f"{protocol['folds']} periods in time, each"
-        periods = "the last period in time," if protocol["folds"] == 1 else periods
         past = "the earlier rows of other groups" if grouped else "all that came before"
-        return f"{periods} predicted from {past}{rules}"
+        if protocol["folds"] == 1:
+            return f"the last period in time, predicted from {past}{rules}"
+        return f"{protocol['folds']} periods in time, each predicted from {past}{rules}"
     if "splitter" in protocol:
         return f"{runs} of {protocol['folds']} splits by {protocol['splitter']}{rules}"
     return f"{runs} of stratified {protocol['folds']}-fold cross-validation{rules}"
