@@ -440,3 +440,4 @@ def test_the_score_on_one_test_set_is_not_called_a_mean(split, choice, capsys):
     shown += Path("out/table3.md").read_text("utf-8")
     found = re.findall(r"Means? from|Mean, from|Mean F1|each predicted", shown)
     assert bool(found) == (split == "--time day"), found
+    assert ("F1 on the test rows" in shown) == (split != "--time day")

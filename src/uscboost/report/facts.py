@@ -96,7 +96,7 @@ def name_of_splits(results: Results) -> str:
 def mean_of(results: Results, title: str) -> str:
     """The title of a metric, as a caption starts. One test set of one dataset gives no mean."""
     is_mean = name_of_splits(results) or not is_single(results)
-    return f"Mean {title}" if is_mean else capitalized(title)
+    return f"Mean {title}" if is_mean else f"{capitalized(title)} on the test rows"
 
 
 def is_by_period(results: Results) -> bool:
