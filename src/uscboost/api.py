@@ -129,6 +129,8 @@ def compare(
     for key, cause in results.late_failures.items():
         message = f"{key} failed on all rows, so it is in no model. {cut_short(cause)}"
         warnings.warn(message, stacklevel=2)
+    for message in results.late_warnings:
+        warnings.warn(message, stacklevel=2)
     return comparison
 
 

@@ -31,12 +31,12 @@ def with_its_type(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-def joined_warnings(caught: Iterable[WarningMessage]) -> str:
+def distinct_warnings(caught: Iterable[WarningMessage]) -> list[str]:
     """The first few that differ in their words. A solver may warn anew with each of its numbers."""
     texts: dict[str, str] = {}
     for text in (str(each.message) for each in caught):
         texts.setdefault(re.sub(r"[\W\d]", "", text), text)
-    return NEXT_WARNING.join(list(texts.values())[:_MOST_WARNINGS])
+    return list(texts.values())[:_MOST_WARNINGS]
 
 
 def cut_short(text: str, most: int = 300) -> str:

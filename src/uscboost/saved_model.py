@@ -20,6 +20,7 @@ from uscboost.bench.study import Study
 from uscboost.bench.training import Training
 from uscboost.data.encoder import Encoder, Form
 from uscboost.data.raw_columns import RawColumns as RawColumns  # older files look for it here
+from uscboost.errors import distinct_warnings
 
 
 def _inner_has(method: str) -> Callable[[Any], bool]:
@@ -98,7 +99,7 @@ def decide(study: Study, results: Results, final: Training) -> Pipeline | None:
     if not (study.final_jobs() and (key := best_key(study, results))):
         return None
     try:
-        with warnings.catch_warnings(action="ignore"):  # the folds have given them
+        with warnings.catch_warnings(record=True, action="always") as caught:
             model = refit(study, key, final)
     except (Exception, SystemExit):
         if not final.failures:
@@ -113,5 +114,6 @@ def decide(study: Study, results: Results, final: Training) -> Pipeline | None:
         "algorithm": key,
         "threshold": decision.threshold,
         "weights": weights,
+        "warnings": distinct_warnings(caught),
     }
     return model

@@ -1,6 +1,7 @@
 """The model to use, whose members are fitted on all rows beside the folds."""
 
 import os
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,17 @@ class SmallOnly(GaussianNB):
             raise MemoryError("too many rows")
         return super().fit(X, y)
 """
+UNEASY = """
+import warnings
+from sklearn.naive_bayes import GaussianNB
+
+class Uneasy(GaussianNB):
+    def fit(self, X, y):
+        if len(y) >= 120:
+            warnings.warn("No <b>convergence</b>.")
+        return super().fit(X, y)
+"""
+WARNED = "Fitting the model to use gave a warning: "
 
 
 def members(model):
@@ -81,3 +93,40 @@ def test_the_command_says_so_and_keeps_its_report(
     assert sentence in capsys.readouterr().out
     assert sentence in Path("out/report.html").read_text("utf-8")
     assert Path("model").exists() == saved
+
+
+def test_python_is_told_of_a_member_that_warns_only_on_all_rows():
+    exec(UNEASY, names := {})
+    chosen = {"uneasy": names["Uneasy"](), "other": LogisticRegression()}
+    with pytest.warns(UserWarning, match=f"{WARNED}No <b>convergence"):
+        result = uscboost.compare(DATA.features, DATA.labels, chosen, goal="f1", folds=2)
+    assert result.messages.empty
+    assert "uneasy" in members(result.model)
+    assert str(result).count(WARNED) == 1
+
+
+def test_the_blend_does_not_warn_for_a_method_that_it_gives_no_weight():
+    exec(UNEASY, names := {})
+    chosen = {"uneasy": names["Uneasy"](priors=[1, 0]), "other": LogisticRegression()}
+    easy = toy_dataset(rows=1000)
+    easy.features["a"] += 10 * easy.labels
+    study = goal_study(easy, "f1", chosen, folds=2)
+    final = Training.on_all_rows(study)
+    with warnings.catch_warnings(action="error"):
+        assert list(members(refit(study, "blend", final))) == ["other"]
+    assert "No <b>convergence</b>." in final.members["uneasy"].warned
+
+
+def test_the_answer_keeps_the_warnings_of_the_model_to_use(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    write_method(Path("mine"), "uneasy", UNEASY, "Uneasy")
+    DATA.features.assign(y=np.arange(120) % 4 == 0).to_csv("t.csv", index=False)
+    command = "compare t.csv --target y --goal precision:1 --config-dir mine --out out"
+    assert main([*command.split(), "algorithms=[uneasy]", "cv.folds=2", "n_jobs=1"]) == 0
+    said = capsys.readouterr().out
+    assert f"{WARNED}No threshold gives a precision of 1 " in said
+    assert f"{WARNED}No <b>convergence</b>." in said
+    (page := Path("out/report.html")).unlink()
+    assert main(["report", "out"]) == 0
+    assert f"{WARNED}No &lt;b&gt;convergence" in page.read_text("utf-8")

@@ -61,20 +61,27 @@ def test_a_first_warning_hides_no_other_also_from_the_cache(capsys):
 
 def test_the_warnings_of_a_method_and_of_its_goal_stand_side_by_side():
     found = warned("algorithms=[wary,cart] --time year cv.folds=1 --goal precision:0.99")
-    shuffled, *own, nearest = found["wary"]
+    nearest, shuffled, *own = found["wary"]
     assert shuffled.startswith("Inner folds were shuffled")
     assert own == OWN
     assert nearest.startswith("No threshold gives a precision of 0.99")
-    assert found["cart"] == [shuffled, nearest]
+    assert found["cart"] == [nearest, shuffled]
     page = Path("out/report.html").read_text("utf-8")
     assert "Another warning" not in page
-    assert [page.count(text[:15]) for text in (shuffled, *OWN)] == [1, 1, 1]
-    assert f"{shuffled}|CART and wary|2\n" in re.sub("<td.*?>", "|", page)
+    table = re.sub("<td.*?>", "|", page.rpartition("Failures and warnings")[2])
+    assert [table.count(text[:15]) for text in (shuffled, *OWN)] == [1, 1, 1]
+    assert f"{shuffled}|Blend, CART and wary|3\n" in table
 
 
 def test_a_flood_of_warnings_is_cut_short():
     found = warned("algorithms=[wordy] cv.folds=2 cv.repeats=1")
     assert found == {"wordy": [f"Column {letter} is odd." for letter in "abcde"]}
+
+
+def test_a_flood_does_not_hide_that_the_goal_was_out_of_reach():
+    nearest, *own = warned("algorithms=[wordy] cv.folds=2 cv.repeats=1 --goal precision:1")["wordy"]
+    assert nearest.startswith("No threshold gives a precision of 1")
+    assert own == [f"Column {letter} is odd." for letter in "abcd"]
 
 
 def test_quiet_fits_are_not_mentioned(capsys):

@@ -25,7 +25,7 @@ from uscboost.bench.study import Job, Study
 from uscboost.bench.threshold import TunedThreshold
 from uscboost.bench.training import Training
 from uscboost.data.encoder import OUR_FORMS, Form
-from uscboost.errors import joined_warnings, with_its_type
+from uscboost.errors import NEXT_WARNING, distinct_warnings, with_its_type
 
 
 class Outcome(NamedTuple):
@@ -97,7 +97,7 @@ def evaluate(study: Study, job: Job, fold: Fold) -> Outcome | Failure:
                     outcome = algorithm.in_its_form(partial(_fit, study, algorithm, fold))
         except (Exception, SystemExit) as error:  # a user's estimator may raise anything
             return Failure(with_its_type(error))
-    return outcome._replace(warning=joined_warnings(caught))
+    return outcome._replace(warning=NEXT_WARNING.join(distinct_warnings(caught)))
 
 
 def pickled_member(study: Study, job: Job) -> bytes:

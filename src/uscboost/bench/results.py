@@ -11,7 +11,7 @@ import pandas as pd
 from uscboost.bench.metrics import METRICS
 from uscboost.bench.row_scores import FILES, RowScores
 from uscboost.csv_text import read_csv, write_csv
-from uscboost.errors import InputError
+from uscboost.errors import InputError, cut_short
 
 FORMAT = 2
 CELL = ["dataset", "algorithm"]
@@ -68,6 +68,14 @@ class Results:
         """The cause, for each algorithm that finished every fold but failed on all rows."""
         causes, in_folds = self.run.get("failed_on_all_rows", {}), set(self.failures["algorithm"])
         return {key: cause for key, cause in causes.items() if key not in in_folds}
+
+    @property
+    def late_warnings(self) -> list[str]:
+        """Those from fitting a goal's model to use, which is in no fold."""
+        return [
+            f"Fitting the model to use gave a warning: {cut_short(text)}"
+            for text in self.run.get("decision", {}).get("warnings", [])
+        ]
 
     def test_rows(self, algorithm: str) -> pd.DataFrame:
         """Their `score`, `label` and any `group`, of results that were read from a folder."""

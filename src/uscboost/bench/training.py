@@ -20,7 +20,7 @@ from uscboost.bench.study import Study
 from uscboost.bench.threshold import THRESHOLD_FOLDS, TunedThreshold, held_out_scores
 from uscboost.data.dataset import Dataset
 from uscboost.data.encoder import OUR_FORMS, Encoder, Form
-from uscboost.errors import joined_warnings, with_its_type
+from uscboost.errors import distinct_warnings, with_its_type
 
 _MANY_POSITIVES = 100  # with which three inner folds calibrate as well as five
 
@@ -29,7 +29,7 @@ class _Member(NamedTuple):
     model: Calibrated
     held_out: Array  # each row's probability from an inner fold, or NaN if none tests it
     seconds: float
-    warning: str
+    warned: list[str]
 
 
 class Training:
@@ -92,10 +92,11 @@ class Training:
         scored = ~np.isnan(members[0].held_out)
         truth, each = self.labels[scored], np.array([m.held_out[scored] for m in members])
         weights = blend_weights(truth, each)
-        if algorithm.key != BLEND and members[0].warning:
-            warnings.warn(members[0].warning, stacklevel=1)
         threshold = self.study.goal.threshold(truth, weights @ each)
         used = np.flatnonzero(weights)
+        # After the threshold's own, since only the first few are kept.
+        for text in (text for i in used for text in members[i].warned):
+            warnings.warn(text, stacklevel=1)
         decision = Decision([members[i].model for i in used], weights[used].tolist(), threshold)
         return decision, sum(member.seconds for member in members)
 
@@ -129,8 +130,8 @@ class Training:
             scores = held_out_scores(unfitted, model, X, y, splits)
         scored = ~np.isnan(scores)
         member = Calibrated(algorithm.key, encoder, model).calibrated_on(y[scored], scores[scored])
-        warning = joined_warnings(caught)
-        return _Member(member, member.probabilities(scores), perf_counter() - started, warning)
+        warned = distinct_warnings(caught)
+        return _Member(member, member.probabilities(scores), perf_counter() - started, warned)
 
     def _within(self, most: int | None) -> Array:
         """A mask of at most so many rows of each class."""

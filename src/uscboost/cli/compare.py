@@ -22,7 +22,7 @@ from uscboost.cli.settings import read_settings
 from uscboost.cli.terminal import say
 from uscboost.data.sources import load_own
 from uscboost.data.spec import OWN_KEY, DatasetSpec
-from uscboost.errors import NEXT_WARNING, InputError, RunStoppedError, cut_short, joined_warnings
+from uscboost.errors import InputError, RunStoppedError, cut_short, distinct_warnings
 from uscboost.report.build import ALWAYS_WRITTEN
 from uscboost.saved_model import best_key, refit
 
@@ -124,7 +124,7 @@ def _save(study: Study, results: Results, model: Pipeline | None, file: Path) ->
         raise RunStoppedError(
             f"The report is written, but {title} was not saved: {error}"
         ) from error
-    for warning in filter(None, joined_warnings(caught).split(NEXT_WARNING)):
+    for warning in distinct_warnings(caught):
         say(f"Fitting on all rows gave a warning: {cut_short(warning)}")
     rows = "the training file" if study.datasets[0].validation == "test" else "all rows"
     say(f"Model: {file} ({title}, fitted on {rows})", bold=True)

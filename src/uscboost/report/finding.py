@@ -24,7 +24,7 @@ def finding(results: Results, sections: Iterable[Section]) -> list[str]:
         paragraphs += [_scope(results) + _leader(results, state), _in_rows(results, state.leader)]
     else:
         paragraphs.append("No dataset was finished by all the algorithms, so none leads.")
-    paragraphs += [*_failed_on_all_rows(results), _dates(results)]
+    paragraphs += [*results.late_warnings, *_failed_on_all_rows(results), _dates(results)]
     if len(results.failures):
         failed = f"{len(results.failures):,} of {len(results.folds):,} fits failed."
         paragraphs.append(f"{failed} {left_out(results)}".strip())
