@@ -170,6 +170,37 @@ def test_only_a_narrow_miss_is_put_down_to_the_threshold(flags, how, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("goal", "flags", "missed"),
+    [
+        ("precision:0.5", (30, 30), ""),
+        ("precision:0.5", (30, 33), ""),  # within chance
+        ("precision:0.5", (30, 60), "precision of 0.5"),
+        ("precision:0.99", (20, 0), ""),
+        ("precision:0.99", (10, 1), "precision of 0.99"),
+        ("recall:0.8", (78, 100), ""),
+        ("recall:0.8", (60, 100), "recall of 0.8"),
+    ],
+)
+def test_the_answer_opens_with_a_clear_miss_of_the_goal(goal, flags, missed, tmp_path):
+    doubt = f"In this run, bayes missed the required {missed}. If you use it anyway, flag a row"
+    opening = answer(decided(goal, tmp_path, [flags] * 3))[0]
+    assert opening.startswith(doubt if missed else "Use bayes, and flag a row")
+
+
+def test_a_miss_within_chance_opens_the_answer_if_no_threshold_would_do(tmp_path):
+    results = decided("precision:0.95", tmp_path, [(9, 1)] * 3)
+    assert not falls_short(results)["bayes"]
+    opening, *rest = answer(results)
+    assert opening.startswith("In this run, bayes missed the required precision of 0.95. If")
+    assert "No threshold meets the goal." in " ".join(rest)
+
+
+def test_a_miss_of_the_goal_does_not_hide_that_no_model_may_do_as_well(tmp_path):
+    opening = answer(decided("precision:0.5", tmp_path, [(10, 90)] * 3))[0]
+    assert "of 0.5. This run does not show that bayes is better than flagging everybody" in opening
+
+
+@pytest.mark.parametrize(
     ("goal", "flags", "trials"),
     [("precision:0.5", (7, 3), 30), ("precision:0.5", (4, 0), 12), ("recall:0.5", (40, 9), 300)],
 )

@@ -30,7 +30,7 @@ def answer(results: Results) -> list[str]:
     rule, lead = lead_over_no_model(results, key)
     flagging, warnings = f"flagging {rule.removeprefix('Flag ')}", _warnings(results)
     model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
-    advice = _advice(model, flagging, lead, warned=bool(warnings))
+    advice = _advice(model, _doubts(results, key, model, flagging, lead), warned=bool(warnings))
     if is_by_period(results):
         caveat = _single_periods(results, key, positive)
     else:
@@ -63,11 +63,21 @@ def _count(found: Estimate) -> str:
     return "{} ({} to {})".format(*map(rounded, found[:3]))
 
 
-def _advice(model: str, flagging: str, lead: Estimate, warned: bool) -> str:
-    if lead.low > 0:
-        opening = "Check each warning below first. If none applies, use" if warned else "Use"
-        return f"{opening} {model}, and"
-    return f"This run does not show that {model} is better than {flagging}. If you use it anyway,"
+def _advice(model: str, doubts: list[str], warned: bool) -> str:
+    if doubts:
+        return " ".join([*doubts, "If you use it anyway,"])
+    opening = "Check each warning below first. If none applies, use" if warned else "Use"
+    return f"{opening} {model}, and"
+
+
+def _doubts(results: Results, key: str, model: str, flagging: str, lead: Estimate) -> list[str]:
+    """A narrow miss is none: a threshold that just meets a goal in training often misses it."""
+    goal, doubts = Goal.read(results.run["goal"]), []
+    if falls_short(results)[key] or _out_of_reach(results, key):
+        doubts.append(f"In this run, {model} missed the required {goal.held} of {goal.value:g}.")
+    if not lead.low > 0:
+        doubts.append(f"This run does not show that {model} is better than {flagging}.")
+    return doubts
 
 
 def _single_periods(results: Results, key: str, positive: str) -> list[str]:
@@ -132,15 +142,25 @@ def _shortfall(results: Results, key: str) -> list[str]:
         return []
     if rate["value"] >= goal.value:
         return [_too_few(rate["flagged"])]
+    if reachable := _out_of_reach(results, key):
+        return [reachable]
+    usual = ", as a threshold that just meets one in training often does"
+    return [f"It falls short of the goal{'' if falls_short(results)[key] else usual}."]
+
+
+def _out_of_reach(results: Results, key: str) -> str:
+    """What can be reached, if the model missed a required rate and so would any threshold."""
+    goal = Goal.read(results.run["goal"])
+    if not goal.held or held_rates(results, goal).loc[key, "value"] >= goal.value:
+        return ""
     curve = trade_off(results.test_rows(key), goal)
-    if (curve["reached"] >= goal.value).any():
-        usual = ", as a threshold that just meets one in training often does"
-        return [f"It falls short of the goal{'' if falls_short(results)[key] else usual}."]
     best = curve.iloc[np.argmax(curve["reached"])]
-    return [
+    if best["reached"] >= goal.value:
+        return ""
+    return (
         f"No threshold meets the goal. The highest {goal.held} that one gives on the test rows is "
         f"{best['reached']:.3f}, at a {goal.column} of {best[goal.column]:.3f}."
-    ]
+    )
 
 
 def _too_few(flagged: float) -> str:
