@@ -80,9 +80,9 @@ def test_a_precision_that_ranks_is_the_mean_that_the_gaps_are_tested_on(tmp_path
 
 
 def test_with_as_many_flags_in_each_period_the_lead_has_scipys_interval(tmp_path):
-    flags = [(30, 70), (50, 50), (75, 25)]
+    flags = [(45, 55), (50, 50), (75, 25)]
     results = decided("precision:0.5", tmp_path, flags, np.arange(480) // 120)
-    low = stats.ttest_1samp([0.2, 0.4, 0.65], 0).confidence_interval().low
+    low = stats.ttest_1samp([0.35, 0.4, 0.65], 0).confidence_interval().low
     assert lead_over_no_model(results, "bayes")[1].low == pytest.approx(low)
 
 
@@ -198,6 +198,12 @@ def test_a_miss_within_chance_opens_the_answer_if_no_threshold_would_do(tmp_path
 def test_a_miss_of_the_goal_does_not_hide_that_no_model_may_do_as_well(tmp_path):
     opening = answer(decided("precision:0.5", tmp_path, [(10, 90)] * 3))[0]
     assert "of 0.5. This run does not show that bayes is better than flagging everybody" in opening
+
+
+def test_no_interval_trails_by_more_than_a_precision_of_zero(tmp_path):
+    results = decided("precision:0.5", tmp_path, [(0, 20), (40, 0), (0, 3)])
+    commonest = stats.beta.ppf(0.975, 48.5, 432.5)  # a tenth of the table's 480 rows
+    assert lead_over_no_model(results, "bayes")[1].low == pytest.approx(-commonest, rel=0.02)
 
 
 @pytest.mark.parametrize(

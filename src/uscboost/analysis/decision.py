@@ -27,7 +27,7 @@ NOBODY, EVERYBODY = "Flag nobody", "Flag everybody"
 _RATES = {"flagged": [1, 1, 0, 0], "caught": [1, 0, 0, 0], "false_alarms": [0, 1, 0, 0]}
 # What each rule makes of a fit's tp, fp, fn and tn.
 _RULES = {NOBODY: np.eye(4)[[2, 3, 2, 3]], EVERYBODY: np.eye(4)[[0, 1, 0, 1]]}
-_PERFECT = np.eye(4)[[0, 3, 0, 3]]  # and what a model without mistakes does
+_ALWAYS_RIGHT, _ALWAYS_WRONG = np.eye(4)[[0, 3, 0, 3]], np.eye(4)[[2, 1, 2, 1]]
 _DRAWS, _ENDS = 2000, [LEVEL / 2, 1 - LEVEL / 2]
 
 
@@ -86,9 +86,12 @@ def lead_over_no_model(results: Results, key: str) -> tuple[str, Estimate]:
 
     name, rule = max(reversed(_rules(goal).items()), key=lambda pair: merit(folds @ pair[1]).mean())
     estimate = partial(_estimate, results, key, pooled=goal.held == "precision")
-    lead = estimate(lambda counts: merit(counts) - merit(counts @ rule))
-    perfect = estimate(lambda counts: merit(counts @ _PERFECT) - merit(counts @ rule))
-    return name, lead._replace(high=min(lead.high, perfect.high))
+
+    def lead(model: Array) -> Estimate:
+        return estimate(lambda counts: merit(counts @ model) - merit(counts @ rule))
+
+    possible = lead(_ALWAYS_WRONG).low, lead(_ALWAYS_RIGHT).high
+    return name, Estimate(*np.clip(lead(np.eye(4))[:3], *possible))
 
 
 def decisions(results: Results) -> pd.DataFrame:
