@@ -113,6 +113,7 @@ def decide(study: Study, results: Results, final: Training) -> Pipeline | None:
     results.run["decision"] = {
         "algorithm": key,
         "threshold": decision.threshold,
+        "share_flagged": final.share_flagged(decision),
         "weights": weights,
         "warnings": distinct_warnings(caught),
     }

@@ -273,17 +273,59 @@ def test_a_goal_that_no_threshold_meets_says_what_can_be_reached():
     assert result.messages["message"].str.contains("No threshold gives a precision of 0.95").any()
 
 
-@pytest.mark.parametrize(("timed", "expected"), [(False, ["100"]), (True, [])])
-def test_the_answer_says_if_its_threshold_flags_unlike_the_folds_but_not_the_periods(
-    timed, expected, tmp_path
-):
+class Reads(GaussianNB):
+    """Scores by one column, so the inner folds score a row as the saved model does."""
+
+    def __init__(self, column=0):
+        super().__init__()
+        self.column = column
+
+    def predict_proba(self, X):
+        return stats.norm.cdf(np.asarray(X)[:, [self.column]] * [-1, 1])
+
+
+@pytest.mark.parametrize(
+    ("split", "scored"), [({}, slice(None)), ({"times": np.arange(600)}, slice(300, None))]
+)
+def test_the_share_flagged_is_the_saved_models_on_the_rows_that_inner_folds_score(split, scored):
+    dataset = replace(toy_dataset(rows=600), **split)
+    dataset.features["b"] += 0.7 * dataset.labels
+    study = study_of(dataset, "f1", first=Reads(0), second=Reads(1))
+    results = run_here(study)
+    model = decide(study, results, Training.on_all_rows(study))
+    assert len(results.run["decision"]["weights"]) == 2
+    flagged = model.predict(dataset.features[scored]) == "yes"
+    assert results.run["decision"]["share_flagged"] == pytest.approx(flagged.mean())
+
+
+@pytest.mark.parametrize(
+    ("split", "folds", "expected"),
+    [
+        ({}, 3, ["12.0"]),
+        ({"times": np.arange(600)}, 3, ["12.0"]),
+        ({"times": np.arange(600)}, 1, ["12.0"]),
+        ({"held_out": np.arange(600) >= 300}, 1, []),  # the saved model was itself measured
+    ],
+)
+def test_the_answer_says_if_the_saved_model_flags_unlike_those_tested(split, folds, expected):
+    study = study_of(replace(toy_dataset(rows=600), **split), "cost:3", folds, bayes=GaussianNB())
+    results = run_here(study)
+    decide(study, results, Training.on_all_rows(study))
+    said = per_thousand(results, "bayes")["flagged"]
+    for count, told in [(said.low + 1, []), (said.high - 1, []), (12, expected)]:
+        results.run["decision"]["share_flagged"] = count / 1000
+        assert re.findall(r"expect about (\S+) flags", " ".join(answer(results))) == told
+    del results.run["decision"]["share_flagged"]  # as in earlier results
+    text = " ".join(answer(results))
+    assert "expect about" not in text
+    assert ("single periods" in text) == ("times" in split and folds > 1)
+
+
+@pytest.mark.parametrize("timed", [False, True])
+def test_over_periods_the_trade_off_is_called_a_rough_guide(timed, tmp_path):
     X, y = table()
     time = np.arange(len(y)) if timed else None
-    result = uscboost.compare(X, y, {"bayes": GaussianNB()}, goal="recall:0.8", time=time)
-    results = Results.read(result.save(tmp_path).parent)
-    assert "expect about" not in " ".join(answer(results))
-    results.run["decision"]["threshold"] = result.scores["score"].quantile(0.9)
-    assert re.findall(r"expect about (\S+) flags", " ".join(answer(results))) == expected
+    uscboost.compare(X, y, {"bayes": GaussianNB()}, goal="recall:0.8", time=time).save(tmp_path)
     assert ("only a rough guide" in (tmp_path / "report.html").read_text("utf-8")) == timed
 
 

@@ -100,6 +100,11 @@ class Training:
         decision = Decision([members[i].model for i in used], weights[used].tolist(), threshold)
         return decision, sum(member.seconds for member in members)
 
+    def share_flagged(self, decision: Decision) -> float:
+        """Of the rows that the inner folds scored."""
+        scores = np.dot(decision.weights, [self.members[m.key].held_out for m in decision.members])
+        return float(np.mean(scores[~np.isnan(scores)] > decision.threshold))
+
     def _blendable(self) -> list[_Member]:
         members = []
         for algorithm in self.study.blended:

@@ -31,10 +31,6 @@ def answer(results: Results) -> list[str]:
     flagging, warnings = f"flagging {rule.removeprefix('Flag ')}", _warnings(results)
     model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
     advice = _advice(model, _doubts(results, key, model, flagging, lead), warned=bool(warnings))
-    if is_by_period(results):
-        caveat = _single_periods(results, key, positive)
-    else:
-        caveat = _unlike_the_folds(results, key, counts["flagged"])
     return [
         f"{advice} flag a row if its probability of '{positive}' is above "
         f"{threshold_cell(decision['threshold']).text}.",
@@ -42,7 +38,8 @@ def answer(results: Results) -> list[str]:
         f"It flags {rates['flagged']}, catches {rates['caught']} and raises "
         f"{rates['false_alarms']} false alarms. These were measured on rows that it had not seen, "
         "with 95% intervals in brackets.",
-        *caveat,
+        *_single_periods(results, key, positive),
+        *_unlike_the_tests(results, counts["flagged"]),
         *warnings,
         " ".join([_against_no_model(results, key, flagging, lead), *_shortfall(results, key)]),
         *_luck(results, key),
@@ -84,7 +81,7 @@ def _single_periods(results: Results, key: str, positive: str) -> list[str]:
     """The brackets are for the mean period, and would be read as a forecast of the next."""
     rates = per_thousand_by_fit(results, key)
     periods = len(rates["flagged"])
-    if periods < 2:
+    if periods < 2 or not is_by_period(results):
         return []
     span = {name: f"{rounded(min(each))} to {rounded(max(each))}" for name, each in rates.items()}
     return [
@@ -94,19 +91,19 @@ def _single_periods(results: Results, key: str, positive: str) -> list[str]:
     ]
 
 
-def _unlike_the_folds(results: Results, key: str, measured: Estimate) -> list[str]:
-    """The counts are from each fold's own threshold, and the final one can lie far from them.
+def _unlike_the_tests(results: Results, measured: Estimate) -> list[str]:
+    """The counts are of each test's own model, and the final one can flag far more or fewer.
 
-    Not for periods: their models saw far fewer rows, and the final threshold does not suit them.
+    With a test file the final one was itself measured.
     """
-    chosen, rows = results.run["decision"]["threshold"], results.test_rows(key)
-    flagged = 1000 * (rows["score"] > chosen).mean()
     said, low, high = measured[:3]
-    if low <= flagged <= high or isclose(flagged, said, rel_tol=0.1):
+    flagged = 1000 * results.run["decision"].get("share_flagged", said / 1000)
+    was_tested = results.datasets["validation"].iloc[0] == "test"
+    if was_tested or low <= flagged <= high or isclose(flagged, said, rel_tol=0.1):
         return []
     return [
-        f"But expect about {rounded(flagged)} flags. Each test chose a threshold of its own, and "
-        f"{threshold_cell(chosen).text} would have flagged that many of the same rows."
+        f"But expect about {rounded(flagged)} flags in 1,000 rows. Each test had its own "
+        "threshold, and the one to use flagged that many of the rows on which it was chosen."
     ]
 
 
