@@ -30,7 +30,9 @@ def answer(results: Results) -> list[str]:
     rule, lead = lead_over_no_model(results, key)
     flagging, warnings = f"flagging {rule.removeprefix('Flag ')}", _warnings(results)
     model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
-    advice = _advice(model, _doubts(results, key, model, flagging, lead), warned=bool(warnings))
+    shortfall, clearly_missed = _shortfall(results, key)
+    doubts = _doubts(results, model, flagging, lead, clearly_missed)
+    advice = _advice(model, doubts, warned=bool(warnings))
     return [
         f"{advice} flag a row if its probability of '{positive}' is above "
         f"{threshold_cell(decision['threshold']).text}.",
@@ -41,7 +43,7 @@ def answer(results: Results) -> list[str]:
         *_single_periods(results, key, positive),
         *_unlike_the_tests(results, counts["flagged"]),
         *warnings,
-        " ".join([_against_no_model(results, key, flagging, lead), *_shortfall(results, key)]),
+        " ".join([_against_no_model(results, key, flagging, lead), *shortfall]),
         *_luck(results, key),
         *_members(results, key),
     ]
@@ -67,10 +69,9 @@ def _advice(model: str, doubts: list[str], warned: bool) -> str:
     return f"{opening} {model}, and"
 
 
-def _doubts(results: Results, key: str, model: str, flagging: str, lead: Estimate) -> list[str]:
-    """A narrow miss is none: a threshold that just meets a goal in training often misses it."""
+def _doubts(results: Results, model: str, flagging: str, lead: Estimate, missed: bool) -> list[str]:
     goal, doubts = Goal.read(results.run["goal"]), []
-    if falls_short(results)[key] or _out_of_reach(results, key):
+    if missed:
         doubts.append(f"In this run, {model} missed the required {goal.held} of {goal.value:g}.")
     if not lead.low > 0:
         doubts.append(f"This run does not show that {model} is better than {flagging}.")
@@ -133,31 +134,24 @@ def _against_no_model(results: Results, key: str, flagging: str, lead: Estimate)
     )
 
 
-def _shortfall(results: Results, key: str) -> list[str]:
+def _shortfall(results: Results, key: str) -> tuple[list[str], bool]:
+    """What to say of a required rate that is not met, and whether it was clearly missed."""
     goal = Goal.read(results.run["goal"])
     if not goal.held or (rate := held_rates(results, goal).loc[key])["met"]:
-        return []
+        return [], False
     if rate["value"] >= goal.value:
-        return [_too_few(rate["flagged"])]
-    if reachable := _out_of_reach(results, key):
-        return [reachable]
-    usual = ", as a threshold that just meets one in training often does"
-    return [f"It falls short of the goal{'' if falls_short(results)[key] else usual}."]
-
-
-def _out_of_reach(results: Results, key: str) -> str:
-    """What can be reached, if the model missed a required rate and so would any threshold."""
-    goal = Goal.read(results.run["goal"])
-    if not goal.held or held_rates(results, goal).loc[key, "value"] >= goal.value:
-        return ""
+        return [_too_few(rate["flagged"])], False
     curve = trade_off(results.test_rows(key), goal)
     best = curve.iloc[np.argmax(curve["reached"])]
-    if best["reached"] >= goal.value:
-        return ""
-    return (
-        f"No threshold meets the goal. The highest {goal.held} that one gives on the test rows is "
-        f"{best['reached']:.3f}, at a {goal.column} of {best[goal.column]:.3f}."
-    )
+    if best["reached"] < goal.value:
+        return [
+            f"No threshold meets the goal. The highest {goal.held} that one gives on the test rows "
+            f"is {best['reached']:.3f}, at a {goal.column} of {best[goal.column]:.3f}."
+        ], True
+    if falls_short(results)[key]:
+        return ["It falls short of the goal."], True
+    usual = "as a threshold that just meets one in training often does"
+    return [f"It falls short of the goal, {usual}."], False
 
 
 def _too_few(flagged: float) -> str:
