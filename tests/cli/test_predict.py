@@ -55,6 +55,20 @@ def test_cells_that_pandas_reads_otherwise(rare, common, keys):
         model.predict(pd.read_csv("t.csv", sep=";"))
 
 
+def test_bounds_are_read_in_the_columns_that_had_any(capsys):
+    level = np.where(RARE, "9", ["2", "<1", "3", "<1"] * 20)
+    pd.DataFrame({"level": level, "z": NOISE, "state": LABELS}).to_csv("t.csv", index=False)
+    trained()
+    Path("new.csv").write_text("level,z\n>50,0\n<2,0\n")
+    assert scored("new.csv").iloc[:, [0, -1]].to_numpy().tolist() == [
+        [">50", "faulty"],
+        ["<2", "fine"],
+    ]
+    Path("new.csv").write_text("level,z\n2,>1\n")
+    assert main(["predict", "model", "new.csv", "--out", "o.csv"]) == 2
+    assert "'z' holds numbers, but '>1'" in capsys.readouterr().err
+
+
 def test_recoded_and_shifted_columns_are_named(capsys):
     rows = pd.DataFrame({"plan": ["a", "b"] * 40, "kg": NOISE + 5 * RARE, "state": LABELS})
     rows.to_csv("t.csv", index=False)

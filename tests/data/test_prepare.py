@@ -98,6 +98,53 @@ def test_a_few_numbers_among_gaps_stay_numbers():
     assert "Read as missing, among numbers: 'na' in count" in said(dataset)
 
 
+@pytest.mark.parametrize("share", [0.02, 0.7])
+@pytest.mark.parametrize(
+    ("bound", "form", "value"),
+    [
+        ("<0.5", "{}.25", 0.4),
+        ("< 0,01", "{},25", 0),
+        ("<0.00001", "{}.25", 0),
+        ("<0,5", "{}", 0.4),
+        ("<0,5", "{}.25", 0.4),
+        ("<1.0E+02", "{}", 90),
+        (">200", "{}", 201),
+        (">$1,000.00", "${}.25", 1000.01),
+        ("<-5", "{}", -6),
+        ("<=2", "{}", 2),
+        ("≥90", "{}", 90),
+        ("40+", "{}", 40),
+        ("40+ years", "{} years", 40),
+    ],
+)
+def test_a_bound_is_the_nearest_number_that_it_allows(bound, form, value, share):
+    cells = [bound if i < share * N else form.format(i % 23) for i in range(N)]
+    dataset = prepared({"level": cells})
+    assert dataset.features["level"].notna().all()
+    assert dataset.features["level"][0] == pytest.approx(value)
+    assert dataset.features["level"][N - 1] // 1 == (N - 1) % 23
+    assert f"within a bound: level ('{bound}' as {value})." in said(dataset)
+    assert "missing" not in said(dataset)
+
+
+def test_a_bound_whose_mark_is_unclear_is_refused():
+    level = {"level": [">1.000", "3", "4", "5"] * (N // 4)}
+    with pytest.raises(InputError, match="decimals or thousands"):
+        prepared(level)
+    assert prepared(level, decimal=",").features["level"][0] == 1001
+
+
+def test_a_bound_can_be_called_missing():
+    dataset = prepared({"level": ["<1", ">9", "3", "4", "5"] * (N // 5)}, missing="<1")
+    np.testing.assert_equal(dataset.features["level"].tolist()[:3], [np.nan, 10, 3])
+
+
+@pytest.mark.parametrize("bands", [["<20", "20-40", ">40"], ["<=50", ">50"], ["0+", "A+", "0-"]])
+def test_bands_stay_categories(bands):
+    cells = (bands * N)[:N]
+    assert prepared({"band": cells}).features["band"].tolist() == cells
+
+
 def test_values_that_float32_would_merge_are_named():
     assert "values apart: ms." in said(prepared({"ms": 1.7e12 + np.argsort(NOISE) * 400}))
 

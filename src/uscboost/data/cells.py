@@ -29,6 +29,7 @@ class NumberStyle(NamedTuple):
     decimal: str = ""
     unit: str = ""
     gaps: tuple[str, ...] = ()
+    bounds: tuple[str, ...] = ()  # such as <0.01
 
 
 @dataclass(frozen=True)

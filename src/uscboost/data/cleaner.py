@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ from uscboost.data.cells import (
     trimmed,
     truth_values,
 )
-from uscboost.data.columns import typed
+from uscboost.data.columns import as_numbers, typed
 from uscboost.data.dataset import find_name
 from uscboost.data.header import UNNAMED, RawTable, column_names, no_target
 from uscboost.data.limits import check_limit
@@ -178,6 +179,11 @@ class Cleaner:
             self._listed["Read as missing, among numbers"].append(
                 f"{_quoted(style.gaps)} in {name}"
             )
+        if style and style.bounds:
+            bounds = pd.Series(style.bounds, name=name)
+            read = as_numbers(bounds, replace(self.notation, styles=self.styles))
+            pairs = few([f"'{bound}' as {read[i]:.10g}" for i, bound in bounds.items()])
+            self._listed["Read as the nearest number within a bound"].append(f"{name} ({pairs})")
         return column
 
     def _na_words(self, raw: pd.Series, texts: pd.Series) -> str:

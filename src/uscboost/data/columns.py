@@ -16,7 +16,14 @@ from uscboost.data.cells import (
     spread,
     truth_values,
 )
-from uscboost.data.numerals import SIGNS, decimal_marks, read_number, split_unit
+from uscboost.data.numerals import (
+    SIGNS,
+    decimal_marks,
+    last_place,
+    read_number,
+    split_bound,
+    split_unit,
+)
 from uscboost.errors import InputError
 
 # Among numbers, in any letter case. Elsewhere they may be categories.
@@ -64,7 +71,9 @@ def _number_style(texts: pd.Series, decimal: str) -> NumberStyle | None:
         unit = pd.Series(units).mode()[0]
     elif unit and len(units) <= _MANY and not re.search(f"[{SIGNS}]", unit):
         return None
-    return NumberStyle(decimal or _own_decimal(texts), unit, tuple(gaps))
+    bounds = tuple(word for word in others if split_unit(split_bound(word)[0]))
+    gaps = [word for word in gaps if word not in bounds]
+    return NumberStyle(decimal or _own_decimal(texts), unit, tuple(gaps), bounds)
 
 
 def _mostly_numbers(rows: dict[str, int], units: dict[str, str]) -> bool:
@@ -80,14 +89,19 @@ def _mostly_numbers(rows: dict[str, int], units: dict[str, str]) -> bool:
 def _parsed(texts: pd.Series, style: NumberStyle, training: bool) -> pd.Series:
     numbers, strays = [], []
     for word in categories_of(texts):
-        number, unit = split_unit(word) or ("", "")
-        value = read_number(number, style.decimal or ".")
+        # Only where training had bounds, since only its notes say how they are read.
+        amount, side = split_bound(word) if style.bounds else (word, 0)
+        number, unit = split_unit(amount) or ("", "")
+        decimal = style.decimal or "."
+        if amount != word:  # in a workbook a bound is text, with a mark that the numbers lack
+            decimal = max(decimal_marks([number])[0], default=decimal)
+        value = read_number(number, decimal)
         # A zero needs no unit. Nor do the numbers that a model is given later.
         if unit != style.unit and (unit or (training and value != 0)):
             value = nan
         if isnan(value) and word not in style.gaps and word.casefold() not in _GAPS:
             strays.append(word)
-        numbers.append(value)
+        numbers.append(value + side * last_place(number, decimal) if side else value)
     if strays:
         raise _stray_error(texts, strays, style, training)
     return spread(numbers, texts)
@@ -113,7 +127,7 @@ def _stray_error(
 
 
 def _own_decimal(texts: pd.Series) -> str:
-    amounts = filter(None, map(split_unit, categories_of(texts)))
+    amounts = filter(None, (split_unit(split_bound(word)[0]) for word in categories_of(texts)))
     marks, either = decimal_marks(number for number, _ in amounts)
     if not marks and either:
         raise InputError(

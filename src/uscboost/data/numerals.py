@@ -1,4 +1,4 @@
-"""Numbers as people write them: with either decimal mark, thousands marks and units."""
+"""Numbers as people write them: with either decimal mark, thousands marks, units and bounds."""
 
 import re
 from collections.abc import Iterable
@@ -20,6 +20,8 @@ SIGNS = "%‰°$¢£¥\u20a0-\u20c0"  # the range holds the other currencies
 _CURRENCY = rf"[A-Z]{{0,2}}[{SIGNS}] ?|[A-Z]{{3}} |(?:USD|EUR|GBP|CHF|Rs\.?|Fr\.|kr\.?) ?"
 _UNIT = rf"(?:[{SIGNS}]|[^\W\d_])[^\d\s]*(?: [^\d\s]+){{0,2}}[23]?"
 _AMOUNT = re.compile(rf"([+-]?)({_CURRENCY})?([+-]?[.,]?\d(?:[\d.,' \u2019]*\d)?) ?({_UNIT})?")
+_BOUND = re.compile(r"^(?:[<>]=?|[≤≥]) ?|(?<=\d)\+(?= |$)")
+_SIDES = {"<": -1, ">": 1}  # the other bounds include their number
 
 
 def read_number(word: str, decimal: str) -> float:
@@ -54,6 +56,27 @@ def split_unit(word: str) -> tuple[str, str] | None:
     if not unit or not is_number(sign + number):
         return None
     return sign + number, unit.removesuffix("s") if len(unit) > 2 else unit
+
+
+def split_bound(word: str) -> tuple[str, int]:
+    """A cell without its sign of a bound, and the side on which the value must lie, if any.
+
+    >>> [split_bound(word) for word in ("< 0.5", ">=7", "10+ years", "12")]
+    [('0.5', -1), ('7', 0), ('10 years', 0), ('12', 0)]
+    """
+    if not (sign := _BOUND.search(word)):
+        return word, 0
+    return word.replace(sign[0], "", 1), _SIDES.get(sign[0].strip(), 0)
+
+
+def last_place(number: str, decimal: str) -> float:
+    """What one is worth in the number's last digit.
+
+    >>> [last_place(number, ".") for number in ("1,200", "0.50", "2.5E4")]
+    [1.0, 0.01, 1000.0]
+    """
+    digits, _, exponent = _plain(number).lower().partition("e")
+    return float(f"1e{int(exponent or 0) - len(digits.partition(decimal)[2])}")
 
 
 def decimal_marks(words: Iterable[str]) -> tuple[set[str], list[str]]:
