@@ -69,6 +69,16 @@ def test_bounds_are_read_in_the_columns_that_had_any(capsys):
     assert "'z' holds numbers, but '>1'" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(("code", "decimal"), [(-999, "."), (-999, ","), (-99.9, ",")])
+def test_a_code_for_no_value_scores_as_an_empty_cell(code, decimal):
+    rows = pd.DataFrame({"kg": NOISE - 10 * RARE, "state": LABELS})
+    rows.loc[1:3, "kg"] = code
+    rows.to_csv("t.csv", index=False, sep=";", decimal=decimal)
+    rows.replace(code, np.nan).to_csv("empty.csv", index=False, sep=";", decimal=decimal)
+    trained(missing=str(code))
+    pd.testing.assert_frame_equal(scored().iloc[:, 1:], scored("empty.csv").iloc[:, 1:])
+
+
 def test_recoded_and_shifted_columns_are_named(capsys):
     rows = pd.DataFrame({"plan": ["a", "b"] * 40, "kg": NOISE + 5 * RARE, "state": LABELS})
     rows.to_csv("t.csv", index=False)

@@ -7,6 +7,7 @@ costs as much as hundreds of words, and a table may have thousands of columns.
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from math import isnan
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -61,8 +62,17 @@ class Notation:
             return None
         values = column.to_numpy(np.float64, na_value=np.nan)
         numbers = pd.Series(values, column.index, name=column.name, copy=False)
-        gaps = [read_number(word, self.decimal or ".") for word in self.missing]
-        return numbers.mask(numbers.isin(gaps)) if gaps else numbers
+        # -99.9 in 32 bits is another number than in 64.
+        is_single = column.dtype.kind == "f" and column.dtype.itemsize == 4
+        codes = np.array(self.gap_codes(), np.float32 if is_single else np.float64)
+        return numbers.mask(np.isin(values, codes)) if len(codes) else numbers
+
+    def gap_codes(self) -> list[float]:
+        """The numbers among `missing`. They need not be typed with the table's decimal mark."""
+        marks = ",." if self.decimal == "," else ".,"
+        readings = ([read_number(word, mark) for mark in marks] for word in self.missing)
+        codes = (other if isnan(own) else own for own, other in readings)
+        return [code for code in codes if not isnan(code)]
 
 
 def is_nominal(column: pd.Series) -> bool:

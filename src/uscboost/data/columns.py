@@ -39,7 +39,7 @@ def typed(column: pd.Series, notation: Notation) -> tuple[pd.Series, NumberStyle
     texts = notation.texts(column)
     if is_nominal(column) or (style := _number_style(texts, notation.decimal)) is None:
         return texts, None
-    return _finite(_parsed(texts, style, training=True), training=True), style
+    return _finite(_parsed(texts, style, notation, training=True), training=True), style
 
 
 def as_numbers(column: pd.Series, notation: Notation) -> pd.Series:
@@ -50,7 +50,7 @@ def as_numbers(column: pd.Series, notation: Notation) -> pd.Series:
             return truths
         style = (notation.styles or {}).get(column.name, NumberStyle())
         decimal = notation.decimal or style.decimal or _own_decimal(texts)
-        numbers = _parsed(texts, style._replace(decimal=decimal), training=False)
+        numbers = _parsed(texts, style._replace(decimal=decimal), notation, training=False)
     return _finite(numbers, training=False)
 
 
@@ -86,8 +86,8 @@ def _mostly_numbers(rows: dict[str, int], units: dict[str, str]) -> bool:
     return in_half or len(amounts) > max(_MANY, len(rows) / 2)
 
 
-def _parsed(texts: pd.Series, style: NumberStyle, training: bool) -> pd.Series:
-    numbers, strays = [], []
+def _parsed(texts: pd.Series, style: NumberStyle, notation: Notation, training: bool) -> pd.Series:
+    numbers, strays, codes = [], [], notation.gap_codes()
     for word in categories_of(texts):
         # Only where training had bounds, since only its notes say how they are read.
         amount, side = split_bound(word) if style.bounds else (word, 0)
@@ -96,6 +96,9 @@ def _parsed(texts: pd.Series, style: NumberStyle, training: bool) -> pd.Series:
         if amount != word:  # in a workbook a bound is text, with a mark that the numbers lack
             decimal = max(decimal_marks([number])[0], default=decimal)
         value = read_number(number, decimal)
+        if amount == word and value in codes:
+            numbers.append(nan)
+            continue
         # A zero needs no unit. Nor do the numbers that a model is given later.
         if unit != style.unit and (unit or (training and value != 0)):
             value = nan
