@@ -92,8 +92,10 @@ def summarised(dataset: Dataset) -> Dataset:
         f"{counts.sum():,} rows. Features: {' and '.join(types)}.",
         f"{classes}. IR {ratio:.2f}.",
     ]
-    if gaps := int(dataset.features.isna().to_numpy().sum()):
-        lines.append(f"Missing values: {gaps:,}.")
+    if (gaps := dataset.features.isna().sum()).any():
+        most_first = gaps[gaps > 0].sort_values(ascending=False, kind="stable")
+        places = few([f"{name} ({count:,})" for name, count in most_first.items()])
+        lines.append(f"Missing values: {gaps.sum():,}. They are in {places}.")
     if dataset.span:
         lines.append(dataset.span)
     if dataset.groups is not None:

@@ -1,4 +1,4 @@
-"""What would mislead a comparison: identifiers, dates and free text."""
+"""What would mislead a comparison: identifiers, dates, free text and codes for no value."""
 
 import re
 from collections.abc import Iterator
@@ -28,6 +28,8 @@ _YEAR = r"(?:19|20)\d\d"
 _PERIOD = rf"{_YEAR}(?:[-/]|[- ]?[QW])\d\d?|(?:\d\d?[-/]|Q[1-4][-/ ]?){_YEAR}"
 _DATE_OR_CLOCK = re.compile(f"(?i){_DATE}|{_CLOCK}")
 _DATE_OR_PERIOD = re.compile(f"(?i:{_DATE})|{_PERIOD}")
+_NINES = {round(10**n - less, 2) for n in range(2, 10) for less in (0.01, 0.1, 1, 2, 3)}
+_GAP_CODES = {-9, *_NINES, *(-code for code in _NINES)}  # surveys have 997 and 998 beside 999
 
 
 def unfit_for_learning(column: pd.Series) -> str:
@@ -66,6 +68,14 @@ def cautions(columns: dict[str, pd.Series]) -> Iterator[str]:
             "Warning: trees hold seven digits, too few to tell these columns' values apart: "
             f"{few(blurred)}. Subtract a constant from each, such as its smallest value."
         )
+    if coded := {name: codes for name, column in columns.items() if (codes := _far_codes(column))}:
+        places = few([f"{' or '.join(codes)} in {name}" for name, codes in coded.items()])
+        missing = flag("missing", next(iter(coded.values()))[0])
+        yield Advice(
+            "Warning: some numbers lie far from the rest, and may be codes for no value: "
+            f"{places}. Codes mislead methods such as logistic regression. If these are codes, "
+            f"empty the cells or add {missing}, which applies to every column."
+        )
 
 
 def shared_identifiers(kept: dict[str, pd.Series], aside: dict[str, pd.Series]) -> Iterator[str]:
@@ -89,6 +99,19 @@ def _needs_more_digits(column: pd.Series) -> bool:
     values = column.to_numpy()[:: 1 + len(column) // 2000]
     distinct = np.unique(values.round(10))  # 0.1 + 0.2 is meant to be 0.3
     return bool(len(np.unique(distinct.astype(np.float32))) < 0.9 * len(distinct))
+
+
+def _far_codes(column: pd.Series) -> list[str]:
+    """Such as -999, if further from the other values than those are from each other."""
+    if is_nominal(column):
+        return []
+    values = column.to_numpy()
+    if _GAP_CODES.isdisjoint(np.round([np.nanmin(values), np.nanmax(values)], 2)):
+        return []
+    coded = np.isin(values.round(2), list(_GAP_CODES))
+    low, high = column[~coded].min(), column[~coded].max()
+    far = coded & (low < high) & ((values < 2 * low - high) | (values > 2 * high - low))
+    return [f"{code:.11g}" for code in np.unique(values[far].round(2))]
 
 
 def _is_serial(column: pd.Series) -> bool:
