@@ -231,6 +231,19 @@ def test_an_accent_far_into_a_file_is_decoded(read):
     assert read(text).classes == ("well", "décédé")
 
 
+@pytest.mark.parametrize("name", ["BMI", "MZ", "ID3", "PAR1", "OTTO"])
+@pytest.mark.parametrize("label", ["ill", "décédé"])
+def test_a_header_may_open_like_the_signature_of_a_binary_file(read, name, label):
+    dataset = read(f"{name},outcome\n21.5,well\n30,well\n19,{label}\n")
+    assert dataset.features[name].tolist() == [21.5, 30, 19]
+    assert dataset.classes == ("well", label)
+
+
+def test_control_characters_in_cells_do_not_make_a_file_binary(read):
+    dataset = read("x,note,outcome\n" + "1,a\x01\x02,well\n2,b\x1b,ill\n" * 5)
+    assert dataset.features["x"].tolist() == [1, 2] * 5
+
+
 def test_a_guessed_legacy_encoding_is_said_and_can_be_overruled(read):
     assert any("--encoding" in note for note in read(CLEAN.encode("cp1252")).notes)
     assert_is_the_table(read(CLEAN.encode("mac_roman"), encoding="mac_roman"))
@@ -254,7 +267,8 @@ def test_a_guessed_legacy_encoding_is_said_and_can_be_overruled(read):
         (CLEAN.replace(",", ":"), "t.csv", {}, "--delimiter"),
         (CLEAN, "t.csv", {"encoding": "ascii"}, "--encoding"),
         (CLEAN, "t.csv", {"encoding": "klingon"}, "Unknown encoding"),
-        (TABLE.to_parquet(), "t.csv", {}, "not text"),
+        (TABLE.to_parquet(), "t.csv", {}, "other formats are .*parquet"),
+        (CLEAN.replace("age", "BMI").encode("cp1252"), "t.csv", {}, "--encoding"),
         (gzip.compress(CLEAN.encode())[:-20], "t.csv.gz", {}, "damaged"),
         (CLEAN, "t.xlsx", {}, "damaged"),
         (CLEAN, "t.parquet", {}, "damaged"),

@@ -62,7 +62,8 @@ def _explained(path: Path | str) -> Iterator[None]:
         yield
     except UnicodeError as error:
         raise InputError(
-            f"{path} cannot be decoded: {error}. Name its encoding with --encoding."
+            f"{path} cannot be decoded: {error}. If it is text, name its encoding with --encoding. "
+            "The only other formats are .xlsx, .xls, .ods and .parquet, known by those endings."
         ) from error
     except _DAMAGED as error:
         if reason := getattr(error, "strerror", None):
@@ -120,13 +121,8 @@ def _as_text(stream: Any, encoding: str, accented: bool) -> io.TextIOWrapper:
         content = stream.read(-1 if accented else 2**16)  # the only accent may come late
         era, size = chardet.EncodingEra.MODERN_WEB, max(len(content), 1)
         found = chardet.detect(content, encoding_era=era, max_bytes=size, prefer_superset=accented)
-        encoding = found["encoding"] or ""
+        encoding = found["encoding"] or "utf-8"  # chardet takes a header 'BMI,' for a bitmap
         stream.seek(0)
-    if not encoding:
-        raise InputError(
-            "The file is not text. The formats are delimited text, ARFF, KEEL, workbooks and "
-            ".parquet. If it is text after all, name its encoding with --encoding."
-        )
     try:
         return io.TextIOWrapper(stream, encoding)
     except LookupError as error:
