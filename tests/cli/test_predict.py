@@ -79,6 +79,20 @@ def test_a_code_for_no_value_scores_as_an_empty_cell(code, decimal):
     pd.testing.assert_frame_equal(scored().iloc[:, 1:], scored("empty.csv").iloc[:, 1:])
 
 
+def test_blank_rows_keep_their_places_and_get_no_score(capsys):
+    pd.DataFrame({"kg": NOISE + 9 * RARE, "z": NOISE, "state": LABELS}).to_csv("t.csv", index=False)
+    trained()
+    Path("new.csv").write_text("id,kg,z\na,9,0\n,,\nb,0,0\nc,,\n,NA,NA\n" + ", ,\n" * 50)
+    predicted = scored("new.csv")["prediction"].tolist()
+    assert predicted == ["faulty", "", "fine", "fine", "fine", *[""] * 50]
+    out, err = capsys.readouterr()
+    assert "'fine' (3), 'faulty' (1)" in out
+    assert err == "Blank rows, which get no score: 51.\n"
+    Path("new.csv").write_text("kg,z\n,\n,\n")
+    assert main(["predict", "model", "new.csv", "--out", "o.csv"]) == 2
+    assert "no rows to score" in capsys.readouterr().err
+
+
 def test_recoded_and_shifted_columns_are_named(capsys):
     rows = pd.DataFrame({"plan": ["a", "b"] * 40, "kg": NOISE + 5 * RARE, "state": LABELS})
     rows.to_csv("t.csv", index=False)

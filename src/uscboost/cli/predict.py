@@ -36,21 +36,25 @@ def predict(arguments: Namespace) -> int:
         model = _load(model_file, arguments.config_dir)
         reader, spec = model[0], _spec(model[0], arguments)
         table = read_file(file, spec)
-        if table.frame.empty:
+        cells = read_file(file, spec, verbatim=True).frame.loc[table.frame.index]
+        blank = (cells.isna() | cells.isin([""])).all(axis=1)
+        if blank.all():
             raise InputError(f"{file} has no rows to score.")
         reader.notation = replace(reader.notation, decimal=spec.decimal or table.decimal)
-        rows = table.frame
+        rows = table.frame[~blank]
         if spec.no_header:
             rows = rows.set_axis(range(rows.shape[1]), axis=1)
         scores = _scores(model, rows)
 
-    cells = read_file(file, spec, verbatim=True).frame.loc[rows.index].convert_dtypes()
     header = list(table.header or cells.columns)
     added = column_names([*header, *_ADDED])[-2:]
-    scored = pd.concat([cells, scores], axis=1).set_axis([*header, *added], axis=1)
+    scored = pd.concat([cells.convert_dtypes(), scores], axis=1)
+    scored = scored.set_axis([*header, *added], axis=1)
     write_whole(out, lambda path: scored.to_csv(path, index=False, lineterminator="\n"))
 
     remarks = [*table.notes, *(f"Warning: {warning.message}" for warning in caught)]
+    if blank.any():
+        remarks.append(f"Blank rows, which get no score: {blank.sum():,}.")
     if added != _ADDED:
         remarks.append(f"The file has such names already, so the new columns are {few(added)}.")
     if risky := formula_columns(scored):
