@@ -58,7 +58,8 @@ def test_a_bound_or_a_near_number_is_no_code():
 def test_gaps_are_counted_by_column_since_a_code_may_be_a_value_elsewhere():
     columns = {"pulse": [99, *[70] * 39], "age": [30, 40] * 20, "children": [0, 1, 2, 99] * 10}
     notes = prepared(columns, missing="99").notes
-    assert "Missing values: 11. They are in children (10), pulse (1)." in notes
+    assert "Missing values: 11." in notes
+    assert "Gaps among numbers, with those from --missing: children (10), pulse (1)." in notes
 
 
 def warned(values, **keys):

@@ -92,10 +92,12 @@ def summarised(dataset: Dataset) -> Dataset:
         f"{counts.sum():,} rows. Features: {' and '.join(types)}.",
         f"{classes}. IR {ratio:.2f}.",
     ]
-    if (gaps := dataset.features.isna().sum()).any():
-        most_first = gaps[gaps > 0].sort_values(ascending=False, kind="stable")
-        places = few([f"{name} ({count:,})" for name, count in most_first.items()])
-        lines.append(f"Missing values: {gaps.sum():,}. They are in {places}.")
+    if gaps := int(dataset.features.isna().to_numpy().sum()):
+        lines.append(f"Missing values: {gaps:,}.")
+    if dataset.notation.gap_codes():  # a code in one column may be a value in another
+        by_column = dataset.features[kinds["numeric"]].isna().sum().sort_values(ascending=False)
+        if len(places := [f"{name} ({n:,})" for name, n in by_column.items() if n]) > 1:
+            lines.append(f"Gaps among numbers, with those from --missing: {few(places)}.")
     if dataset.span:
         lines.append(dataset.span)
     if dataset.groups is not None:
