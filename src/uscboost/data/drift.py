@@ -31,14 +31,19 @@ def shift(numbers: pd.Series, trained: Profile) -> str:
         return emptiness(numbers)
     distance = np.abs(_shares(values, points) - shares).max()
     low, high = points[0], points[-1]
-    far_out = (values < 2 * low - high) | (values > 2 * high - low)  # which a few rows can show
-    if distance <= _tolerance(len(values), count) and far_out.mean() < 0.1:
+    far = far_out(values, low, high)  # which a few rows can show
+    if distance <= _tolerance(len(values), count) and far.mean() < 0.1:
         return ""
     return (
         f"Column '{numbers.name}' has shifted. It runs from {values[0]:g} to {values[-1]:g} with "
         f"median {np.median(values):g}, and in training ran from {low:g} to {high:g} with median "
         f"{points[10]:g}. Check its unit and how it was read."
     )
+
+
+def far_out(values: Array, low: float, high: float) -> Array:
+    """Which values lie further outside the range than it is wide."""
+    return (values < 2 * low - high) | (values > 2 * high - low)
 
 
 def mix(column: pd.Series) -> Mix:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from uscboost.data.advice import Advice, few, flag
 from uscboost.data.cells import categories_of, counts_of, is_nominal
+from uscboost.data.drift import far_out
 
 _ENOUGH = 20  # values, before "all different" means anything
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z]|^(index|row|obs)$)|[a-z](ID|Id)$")
@@ -110,7 +111,7 @@ def _far_codes(column: pd.Series) -> list[str]:
         return []
     coded = np.isin(values.round(2), list(_GAP_CODES))
     low, high = column[~coded].min(), column[~coded].max()
-    far = coded & (low < high) & ((values < 2 * low - high) | (values > 2 * high - low))
+    far = coded & (low < high) & far_out(values, low, high)
     return [f"{code:.11g}" for code in np.unique(values[far].round(2))]
 
 
