@@ -36,8 +36,8 @@ def predict(arguments: Namespace) -> int:
         model = _load(model_file, arguments.config_dir)
         reader, spec = model[0], _spec(model[0], arguments)
         table = read_file(file, spec)
-        cells = read_file(file, spec, verbatim=True).frame.loc[table.frame.index]
-        blank = (cells.isna() | cells.isin([""])).all(axis=1)
+        if (blank := _blank_rows(table.frame)).any():  # only the text tells NA from an empty cell
+            blank = _blank_rows(read_file(file, spec, verbatim=True).frame.loc[blank.index])
         if blank.all():
             raise InputError(f"{file} has no rows to score.")
         reader.notation = replace(reader.notation, decimal=spec.decimal or table.decimal)
@@ -46,10 +46,11 @@ def predict(arguments: Namespace) -> int:
             rows = rows.set_axis(range(rows.shape[1]), axis=1)
         scores = _scores(model, rows)
 
+    # Read after scoring, since text takes much memory.
+    cells = read_file(file, spec, verbatim=True).frame.loc[table.frame.index].convert_dtypes()
     header = list(table.header or cells.columns)
     added = column_names([*header, *_ADDED])[-2:]
-    scored = pd.concat([cells.convert_dtypes(), scores], axis=1)
-    scored = scored.set_axis([*header, *added], axis=1)
+    scored = pd.concat([cells, scores], axis=1).set_axis([*header, *added], axis=1)
     write_whole(out, lambda path: scored.to_csv(path, index=False, lineterminator="\n"))
 
     remarks = [*table.notes, *(f"Warning: {warning.message}" for warning in caught)]
@@ -107,6 +108,10 @@ def _spec(reader: RawColumns, arguments: Namespace) -> DatasetSpec:
         no_header=no_header,
         **settings,
     )
+
+
+def _blank_rows(cells: pd.DataFrame) -> pd.Series:
+    return (cells.isna() | cells.isin([""])).all(axis=1)
 
 
 def _scores(model: Pipeline, rows: pd.DataFrame) -> pd.DataFrame:
