@@ -92,9 +92,10 @@ def test_many_different_strays_are_not_offered_as_a_gap():
         prepared({"sales": sales})
 
 
-def test_durations_are_seconds():
-    dataset = prepared({"wait": pd.to_timedelta(np.arange(N) % 7, "min")})
-    assert dataset.features["wait"].tolist()[:3] == [0, 60, 120]
+@pytest.mark.parametrize("dtype", ["timedelta64[s]", "str"])
+def test_durations_are_seconds_and_never_row_numbers(dtype):
+    dataset = prepared({"wait": pd.to_timedelta(np.arange(N), "s").astype(dtype)})
+    assert dataset.features["wait"].tolist()[:3] == [0, 1, 2]
     assert "wait (seconds)" in said(dataset)
 
 

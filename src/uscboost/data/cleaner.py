@@ -15,7 +15,6 @@ from uscboost.data.cells import (
     NumberStyle,
     categories_of,
     counts_of,
-    is_duration,
     is_nested,
     is_nominal,
     merge_spellings,
@@ -25,6 +24,7 @@ from uscboost.data.cells import (
 )
 from uscboost.data.columns import as_numbers, typed
 from uscboost.data.dataset import find_name
+from uscboost.data.durations import SECONDS
 from uscboost.data.header import UNNAMED, RawTable, column_names, no_target
 from uscboost.data.limits import check_limit
 from uscboost.data.numerals import read_number
@@ -162,7 +162,8 @@ class Cleaner:
             if not name.startswith(UNNAMED):
                 self._listed["Dropped as empty"].append(name)
             return None
-        if not kept and not is_duration(raw) and (kind := unfit_for_learning(column)):
+        unit = style.unit if style else ""
+        if not kept and unit != SECONDS and (kind := unfit_for_learning(column)):
             self._listed[Advice(f"Dropped as {kind} (--keep COLUMN keeps one)")].append(name)
             return None
         if is_nominal(column):
@@ -171,7 +172,6 @@ class Cleaner:
                 opening = Advice("Read as missing (--keep-na makes them categories)")
                 self._listed[opening].append(f"{words} in {name}")
             return self._one_spelling(column, raw)
-        unit = "seconds" if is_duration(raw) else style and style.unit
         if unit:
             opening = Advice("Read as numbers with a unit (--nominal COLUMN makes categories)")
             self._listed[opening].append(f"{name} ({unit})")

@@ -12,11 +12,13 @@ from uscboost.data.cells import (
     NumberStyle,
     categories_of,
     counts_of,
+    is_duration,
     is_nominal,
     recoded,
     spread,
     truth_values,
 )
+from uscboost.data.durations import SECONDS, are_durations, in_seconds, may_be_duration
 from uscboost.data.ledger import is_ledger, usual_form
 from uscboost.data.numerals import (
     SIGNS,
@@ -29,19 +31,23 @@ from uscboost.data.numerals import (
 from uscboost.errors import InputError
 
 # Among numbers, in any letter case. Elsewhere they may be categories.
-_GAPS = {*"na n/a n.a. n.a #n/a <na> nan null <null> none missing . - -- – —".split()}
+_GAPS = {*"na n/a n.a. n.a #n/a <na> nan nat null <null> none missing . - -- – —".split()}
 _MANY = 10  # different numbers; fewer may well be codes
 _CODE = re.compile(r"\d+(?: ?[A-Z]{1,2}|[a-z])")  # such as 3A
 
 
 def typed(column: pd.Series, notation: Notation) -> tuple[pd.Series, NumberStyle | None]:
-    """Floats, or categories of text. Numbers that were text come with their style."""
+    """Floats, or categories of text. Durations, and numbers that were text, come with a style."""
     if (numbers := notation.stored_numbers(column)) is not None:
-        return _finite(numbers, training=True), None
+        style = NumberStyle(unit=SECONDS) if is_duration(column) else None
+        return _finite(numbers, training=True), style
     texts = notation.texts(column)
     if is_nominal(column):
         return texts, None
-    ledger = is_ledger(categories_of(texts))
+    if are_durations(words := categories_of(texts)):
+        gaps = tuple(word for word in words if word.casefold() in _GAPS)
+        return _seconds(texts, training=True), NumberStyle(unit=SECONDS, gaps=gaps)
+    ledger = is_ledger(words)
     usual = _in_usual_form(texts, NumberStyle(ledger=True)) if ledger else texts
     if (style := _number_style(usual, notation.decimal)) is None:
         return texts, None
@@ -56,6 +62,8 @@ def as_numbers(column: pd.Series, notation: Notation) -> pd.Series:
         if (truths := truth_values(texts)) is not None:
             return truths
         style = (notation.styles or {}).get(column.name, NumberStyle())
+        if style.unit == SECONDS and any(map(may_be_duration, categories_of(texts))):
+            return _seconds(texts, training=False)
         texts = _in_usual_form(texts, style)
         decimal = notation.decimal or style.decimal or _own_decimal(texts)
         numbers = _parsed(texts, style._replace(decimal=decimal), notation, training=False)
@@ -124,6 +132,15 @@ def _parsed(texts: pd.Series, style: NumberStyle, notation: Notation, training: 
     return spread(numbers, texts)
 
 
+def _seconds(texts: pd.Series, training: bool) -> pd.Series:
+    words = categories_of(texts)
+    seconds = in_seconds(words)
+    unread = (word for word, value in zip(words, seconds, strict=True) if isnan(value))
+    if strays := [word for word in unread if word.casefold() not in _GAPS]:
+        raise _stray_error(texts, strays, NumberStyle(unit=SECONDS), training)
+    return spread(seconds, texts)
+
+
 def _stray_error(
     texts: pd.Series, strays: list[str], style: NumberStyle, training: bool
 ) -> InputError:
@@ -136,8 +153,9 @@ def _stray_error(
         ways.append(f"add {flag('missing', word)} if it stands for no value")
     if training:
         ways += [f"{flag('nominal', name)} if the values are categories", flag("drop", name)]
+    kinds = {"": "numbers", SECONDS: "durations, such as 26:30:00"}
     return InputError(
-        f"Column '{name}' holds numbers{f' in {style.unit!r}' if style.unit else ''}, but "
+        f"Column '{name}' holds {kinds.get(style.unit, f'numbers in {style.unit!r}')}, but "
         f"'{word[:60]}' in data row {rows.index[0] + 1:,} is not one (such cells: {len(rows):,} of "
         f"{texts.count():,}). {', or '.join(ways)}."
     )
