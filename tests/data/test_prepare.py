@@ -99,6 +99,27 @@ def test_durations_are_seconds_and_never_row_numbers(dtype):
     assert "wait (seconds)" in said(dataset)
 
 
+@pytest.mark.parametrize("form", ["Rp{},000", "{}h 5m", "1{}/80", "'{}", '="{}"', "\u200e{}"])
+def test_amounts_that_become_categories_are_named_with_an_example(form):
+    cells = [form.format(10 + i % 25) for i in range(N)]
+    notes = prepared({"size": cells}).notes
+    (note,) = (note for note in notes if note.startswith("Read as many categories"))
+    assert note.endswith(f": size (such as {form.format(22)!r}).")
+
+
+def test_other_categories_are_not_taken_for_amounts():
+    codes = pd.Series([f"S{i % 25}" for i in range(N)])
+    columns = {
+        "asked": codes,
+        "declared": codes.astype("category"),
+        "shop_id": codes,
+        "few": [f"A{i % 19}" for i in range(N)],
+        "words": [f"Route {i % 5}" if i % 2 else "x" * (1 + i % 50) for i in range(N)],
+    }
+    assert "many categories" not in said(prepared(columns, nominal=["asked"]))
+    assert ": asked (such as" in said(prepared(columns))
+
+
 def test_a_few_numbers_among_gaps_stay_numbers():
     dataset = prepared({"count": ["3", "8", *["na"] * (N - 2)]})
     assert dataset.features["count"].dropna().tolist() == [3, 8]

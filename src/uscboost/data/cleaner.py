@@ -28,12 +28,16 @@ from uscboost.data.durations import SECONDS
 from uscboost.data.header import UNNAMED, RawTable, column_names, no_target
 from uscboost.data.limits import check_limit
 from uscboost.data.numerals import read_number
-from uscboost.data.screening import unfit_for_learning
+from uscboost.data.screening import possible_amount, unfit_for_learning
 from uscboost.data.spec import DatasetSpec
 from uscboost.data.times import moments, span
 from uscboost.errors import InputError
 
 _MOST_FOLDS = 100
+_UNORDERED = Advice(
+    "Read as many categories, which have no order (write amounts as plain numbers; for codes, "
+    "--nominal COLUMN ends this note)"
+)
 
 
 class Cleaner:
@@ -171,6 +175,8 @@ class Cleaner:
             if words := self._na_words(raw, column):
                 opening = Advice("Read as missing (--keep-na makes them categories)")
                 self._listed[opening].append(f"{words} in {name}")
+            if not (nominal or is_nominal(raw)) and (example := possible_amount(column)):
+                self._listed[_UNORDERED].append(f"{name} (such as {example[:60]!r})")
             return self._one_spelling(column, raw)
         if unit:
             opening = Advice("Read as numbers with a unit (--nominal COLUMN makes categories)")

@@ -15,6 +15,7 @@ _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z]|^(index|row|obs)$)|[a
 _ROW_NAMES = re.compile(r"(?i)row[ ._]?(names?|num|number|no)|unnamed: 0(\.\d+)?|\.\.\.1")
 _DATE_NAME = re.compile(r"(?i:(^|[^a-z])(date|datetime|timestamp)($|[^a-z]))|[a-z]Date$")
 _YEAR_NAME = re.compile(r"(?i)year|time")
+_DIGIT = re.compile(r"\d")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATES = [
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",
@@ -47,6 +48,15 @@ def unfit_for_learning(column: pd.Series) -> str:
     if len(words) > 0.5 * counts.sum() and np.mean([word.count(" ") for word in words]) >= 3:
         return "free text"
     return "an identifier" if len(words) > 0.9 * counts.sum() else ""
+
+
+def possible_amount(texts: pd.Series) -> str:
+    """An example, if many categories could be amounts in a form that is not read, as Rp9,900."""
+    words = categories_of(texts)
+    if len(words) < _ENOUGH or _ID_NAME.search(str(texts.name)):
+        return ""
+    with_digits = list(filter(_DIGIT.search, words))
+    return with_digits[len(with_digits) // 2] if 2 * len(with_digits) > len(words) else ""
 
 
 def tells_time(column: pd.Series) -> bool:
