@@ -49,13 +49,20 @@ def test_a_model_of_durations_also_takes_whole_days_and_seconds(cell, seconds):
     assert as_numbers(column(cell), trained_on("26:00:00")).tolist() == [seconds]
 
 
+def test_very_short_and_very_long_durations_share_a_column():
+    cells = column("0 days 00:00:01.000000001", "2 days 00:00:00", "999999999:00:00")
+    assert typed(cells, Notation())[0].tolist() == [1.000000001, 172800, 999_999_999 * 3600]
+    with pytest.raises(InputError, match="too large"):
+        typed(column("9" * 40 + ":00:00"), Notation())
+
+
 def test_gaps_stay_gaps_and_are_named():
     numbers, style = typed(column("3 days", "NaT", "01:00:00", "", "0:00:05", "-"), Notation())
     np.testing.assert_equal(numbers.tolist(), [259200, np.nan, 3600, np.nan, 5, np.nan])
     assert style.gaps == ("-", "NaT")
 
 
-@pytest.mark.parametrize("cell", ["5", "26:30", "26:61:00", "open", "999999999999:00:00"])
+@pytest.mark.parametrize("cell", ["5", "26:30", "26:61:00", "open", "2 days, ago"])
 def test_another_cell_among_durations_is_refused(cell):
     cells = ("26:00:00", "1:00:00", cell)
     message = rf"holds durations.*'{cell}' in data row 3"

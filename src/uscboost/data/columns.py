@@ -18,7 +18,7 @@ from uscboost.data.cells import (
     spread,
     truth_values,
 )
-from uscboost.data.durations import SECONDS, are_durations, in_seconds, may_be_duration
+from uscboost.data.durations import SECONDS, are_durations, may_be_duration, read_seconds
 from uscboost.data.ledger import is_ledger, usual_form
 from uscboost.data.numerals import (
     SIGNS,
@@ -134,11 +134,11 @@ def _parsed(texts: pd.Series, style: NumberStyle, notation: Notation, training: 
 
 def _seconds(texts: pd.Series, training: bool) -> pd.Series:
     words = categories_of(texts)
-    seconds = in_seconds(words)
+    seconds = list(map(read_seconds, words))
     unread = (word for word, value in zip(words, seconds, strict=True) if isnan(value))
     if strays := [word for word in unread if word.casefold() not in _GAPS]:
         raise _stray_error(texts, strays, NumberStyle(unit=SECONDS), training)
-    return spread(seconds, texts)
+    return _finite(spread(seconds, texts), training)
 
 
 def _stray_error(

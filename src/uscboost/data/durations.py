@@ -1,17 +1,15 @@
 """Durations as pandas, Python and spreadsheets write them: 1 days 02:30:00 and 26:30:00."""
 
 import re
-from collections.abc import Collection, Sequence
-
-import pandas as pd
+from collections.abc import Collection
+from math import nan
 
 SECONDS = "seconds"  # no cell has this unit, since `split_unit` gives the singular
 
 # With one colon, 26:30 could be hours or minutes.
-_AFTER_HOURS = r":[0-5][0-9]:[0-5][0-9](?:[.,][0-9]+)?"
-_DAYS = r"-?[0-9]+ days?"
-_DURATION = re.compile(rf"(?:{_DAYS},? \+?|-)?[0-9]+{_AFTER_HOURS}|{_DAYS}")
-_TIME_OF_DAY = re.compile(rf"(?:[01]?[0-9]|2[0-4]){_AFTER_HOURS}")
+_AFTER_HOURS = r":([0-5]\d):([0-5]\d(?:[.,]\d+)?)"
+_DURATION = re.compile(rf"(?=.)(?:(-?\d+) days?(?:,? |$))?(?:([+-]?)(\d+){_AFTER_HOURS})?")
+_TIME_OF_DAY = re.compile(rf"(?:[01]?\d|2[0-4]){_AFTER_HOURS}")
 
 
 def may_be_duration(word: str) -> bool:
@@ -32,10 +30,10 @@ def are_durations(words: Collection[str]) -> bool:
     )
 
 
-def in_seconds(words: Sequence[str]) -> list[float]:
-    """NaN for any other word, of which pandas would make something: it takes 5 for nanoseconds."""
-    sure = [
-        word.replace(", ", " ").replace(",", ".") if may_be_duration(word) else None
-        for word in words
-    ]
-    return list(pd.to_timedelta(sure, errors="coerce").total_seconds())
+def read_seconds(word: str) -> float:
+    """NaN for any other word. pandas 3.0.0 would misread those that follow one with nanoseconds."""
+    if not (match := _DURATION.fullmatch(word)):
+        return nan
+    days, sign, hours, minutes, seconds = match.groups("0")
+    clock = 3600 * float(hours) + 60 * float(minutes) + float(seconds.replace(",", "."))
+    return 86400 * float(days) + (-clock if sign == "-" else clock)
