@@ -154,6 +154,28 @@ def test_the_leaderboard_marks_all_that_did_not_meet_the_goal(goal, other, mark,
     assert verdicts == {"blend": "met", "other": mark.strip(" ()") or "met", "blind": "falls short"}
 
 
+@pytest.mark.parametrize(
+    ("caught", "spread", "reason"),
+    [
+        (240, 0.1, "by chance, and the blend is the safer choice"),
+        # t = 0.1 / (0.02 * sqrt(1/3 + 1/2)) = 5.5, which is over 4.3 and under Bonferroni's 6.2.
+        (240, 0.02, "by chance, so the blend is kept. But the lead may be real"),
+        (231, 0.02, "But its recall was only 0.770, and the blend is the safer choice"),
+    ],
+)
+def test_a_lead_that_is_clear_of_zero_is_not_explained_away(caught, spread, reason, tmp_path):
+    results = against_the_blend("recall:0.8", tmp_path, (240, 960), (caught, 561))
+    is_other = results.folds["algorithm"] == "other"
+    results.folds.loc[is_other, "precision"] = 0.3 + spread * np.array([-1, 0, 1])
+    study, _, final = fitted_with_a_blend("recall:0.8", 1)
+    results = editable(results)
+    decide(study, results, final)
+    assert results.run["decision"]["algorithm"] == "blend"
+    said = " ".join(answer(results))
+    assert "scored better here, by 0.100" in said
+    assert reason in said
+
+
 def test_the_answer_says_why_a_blend_that_falls_short_is_kept(tmp_path):
     said = " ".join(answer(against_the_blend("precision:0.5", tmp_path, (30, 90), (6, 12))))
     assert "ranks first, but its precision of 0.333 cannot be told from the blend's" in said

@@ -172,7 +172,8 @@ def _luck(results: Results, key: str) -> list[str]:
     if leader == key:
         return []
     title, safer = results.algorithms.loc[leader, "title"], "the safer choice for new rows"
-    why = f"The best of {len(results.algorithms)} can lead so by chance"
+    chance = f"The best of {len(results.algorithms)} can lead so by chance"
+    why = ""
     if goal.held and not (rate := held_rates(results, goal).loc[leader])["met"]:
         if rate["value"] >= goal.value:
             return [f"{title} ranks first. {_too_few(rate['flagged'])} The blend is {safer}."]
@@ -186,6 +187,10 @@ def _luck(results: Results, key: str) -> list[str]:
     if isclose(gap["difference"], 0, abs_tol=1e-9):
         return []
     size, low, high = (cell(gap[name], style).text for name in ("difference", "low", "high"))
+    lead = f"{title} scored better here, by {size} ({low} to {high})."
+    if why or not gap["low"] > 0:
+        return [f"{lead} {why or chance}, and the blend is {safer}."]
     return [
-        f"{title} scored better here, by {size} ({low} to {high}). {why}, and the blend is {safer}."
+        f"{lead} {chance}, so the blend is kept. But the lead may be real, which more repeats of "
+        "the folds, or more rows, could show."
     ]
