@@ -5,6 +5,7 @@ gradient_boosting:
   budget: 150 trees of 8 leaves
   tuned_on: KEEL's development families (abalone, cleveland, ecoli, glass, iris, kr-vs-k, lymphography,
     page-blocks, poker, shuttle, vowel, wisconsin and zoo)
+  category_rates: true
   max_iter: 150
   learning_rate: 0.05
   max_leaf_nodes: 8

@@ -17,7 +17,7 @@ from uscboost.bench.forms import form_of
 from uscboost.bench.labels import renumbered_arguments, renumbered_candidate
 from uscboost.bench.metrics import Metric
 from uscboost.data.dataset import Dataset
-from uscboost.data.encoder import OUR_FORMS, Form
+from uscboost.data.encoder import ARRAY_FORMS, OUR_FORMS, Form
 from uscboost.ensemble.one_vs_rest import OneVsRest
 from uscboost.errors import InputError, unknown
 from uscboost.estimator import TableClassifier
@@ -39,6 +39,7 @@ class Algorithm:
     settings: Mapping[str, Any] = field(default_factory=dict)  # its values of the swept arguments
     tuned_on: str = ""  # the data that its defaults were chosen on
     max_class_rows: int | None = None  # that it is fitted on for a goal
+    category_rates: bool = False  # whether it gets them for a goal
 
     @property
     def base(self) -> str:
@@ -57,7 +58,7 @@ class Algorithm:
         try:
             return fit(self.form)
         except (AttributeError, LookupError, TypeError):  # what an array answers to a name
-            if self.form in ("matrix", "filled"):
+            if self.form in ARRAY_FORMS:
                 with suppress(Exception):
                     return fit("given")
             raise

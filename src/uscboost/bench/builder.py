@@ -55,6 +55,7 @@ ALGORITHM_KEYS = (
     "budget",
     "tuned_on",
     "max_class_rows",
+    "category_rates",
 )  # the rest go to the constructor
 
 
@@ -172,6 +173,7 @@ def _algorithms(config: Mapping[str, Any]) -> Iterator[Algorithm]:
             max_class_rows=next(
                 iter(as_list("max_class_rows", own.get("max_class_rows"), COUNT)), None
             ),
+            category_rates=bool(own.get("category_rates")),
         )
         algorithm.check()
         swept = _value_lists(f"sweep.{key}", sweep.get(key))

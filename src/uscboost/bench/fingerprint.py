@@ -48,6 +48,7 @@ def _algorithm(algorithm: Algorithm) -> Any:
         algorithm.form,
         algorithm.recipe,
         algorithm.max_class_rows,
+        algorithm.category_rates,
         arguments,
         code,
     )

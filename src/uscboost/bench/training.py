@@ -18,11 +18,13 @@ from uscboost.bench.metrics import scorer
 from uscboost.bench.splits import INNER_FOLDS, class_units, derive_seed, inner_splits, swap_labels
 from uscboost.bench.study import Study
 from uscboost.bench.threshold import THRESHOLD_FOLDS, TunedThreshold, held_out_scores
+from uscboost.data.category_rates import RatedEncoder
 from uscboost.data.dataset import Dataset
-from uscboost.data.encoder import OUR_FORMS, Encoder, Form
+from uscboost.data.encoder import ARRAY_FORMS, OUR_FORMS, Encoder, Form
 from uscboost.errors import distinct_warnings, with_its_type
 
 _MANY_POSITIVES = 100  # with which three inner folds calibrate as well as five
+_RATE_PARTS = 5
 
 
 class _Member(NamedTuple):
@@ -124,19 +126,39 @@ class Training:
         return self.members[key]
 
     def _calibrate(self, algorithm: Algorithm, form: Form) -> _Member:
-        (encoder, X), y, started = self.encoded(form), self.labels, perf_counter()
+        encode = self._rated if algorithm.category_rates and form in ARRAY_FORMS else self.encoded
+        (encoder, X), y, started = encode(form), self.labels, perf_counter()
         folds = INNER_FOLDS if np.bincount(y).min() >= _MANY_POSITIVES else THRESHOLD_FOLDS
         kept = self._within(algorithm.max_class_rows if not algorithm.grid else None)
         with warnings.catch_warnings(record=True, action="always") as caught:
-            inner = self._inner(folds, self.seed("inner"))
-            splits = [(train[kept[train]], test) for train, test in inner]
+            inner, scores = self._inner(folds, self.seed("inner")), np.full(len(y), np.nan)
             unfitted, rows = self.unfitted(algorithm), np.flatnonzero(kept)
+            self._learn_rates(encoder, X, np.arange(len(y)))
             model = clone(unfitted).fit(_safe_indexing(X, rows), y[rows])
-            scores = held_out_scores(unfitted, model, X, y, splits)
+            for train, test in inner:
+                self._learn_rates(encoder, X, train)
+                split = train[kept[train]], test
+                scores[test] = held_out_scores(unfitted, model, X, y, [split])[test]
         scored = ~np.isnan(scores)
         member = Calibrated(algorithm.key, encoder, model).calibrated_on(y[scored], scores[scored])
         warned = distinct_warnings(caught)
         return _Member(member, member.probabilities(scores), perf_counter() - started, warned)
+
+    def _rated(self, form: Form) -> tuple[Encoder, Any]:
+        table = self.table(form, self.rows)
+        encoder = RatedEncoder(form).fit(table, self.labels)
+        return encoder, deepcopy(encoder.transform(table))  # pandas' own array is read-only
+
+    def _learn_rates(self, encoder: Encoder, X: Any, train: Array) -> None:
+        """Write them into X, so that none holds the label of its own row, or of its group."""
+        if not (isinstance(encoder, RatedEncoder) and encoder.priors_):
+            return
+        owners = self.rows if self.groups is None else self.groups
+        names, units = np.unique(owners, return_inverse=True)
+        parts = np.random.default_rng(self.seed("rates")).permutation(len(names)) % _RATE_PARTS
+        table = self.table(encoder.form, self.rows)
+        rates = encoder.cross_fitted(table, self.labels, train, parts[units])
+        X[:, -rates.shape[1] :] = rates
 
     def _within(self, most: int | None) -> Array:
         """A mask of at most so many rows of each class."""

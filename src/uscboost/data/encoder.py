@@ -18,6 +18,7 @@ Form = Literal[
     "given",  # the caller's own table, untouched
 ]
 OUR_FORMS = ("table", "exact_table")
+ARRAY_FORMS = ("matrix", "filled")
 
 
 class Encoder(TransformerMixin, BaseEstimator):
