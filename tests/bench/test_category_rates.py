@@ -67,13 +67,13 @@ def test_noise_gets_no_rate():
 
 def test_up_to_a_hundred_categories_are_only_one_hot():
     X, y = shops(n_shops=100)
-    assert np.array_equal(RatedEncoder("filled").fit_transform(X, y), pd.get_dummies(X))
+    assert np.array_equal(RatedEncoder("filled", True).fit_transform(X, y), pd.get_dummies(X))
 
 
 def test_more_also_get_a_rate_which_is_the_usual_one_for_a_new_category():
     X, y = shops(n_shops=101)
     new = pd.DataFrame({"shop": ["never seen", None]})
-    matrix = RatedEncoder("filled").fit(X, y).transform(new)
+    matrix = RatedEncoder("filled", True).fit(X, y).transform(new)
     assert matrix.shape == (2, 102)
     assert expit(matrix[:, -1]) == pytest.approx(y.mean(), abs=1e-3)
 

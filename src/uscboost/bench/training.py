@@ -66,7 +66,7 @@ class Training:
         """The rows in this form, and what gives other rows that form."""
         if form not in self._encoded:
             table = self.table(form, self.rows)
-            encoder = Encoder(form).fit(table)
+            encoder = Encoder(form, new_as_rare=bool(self.study.goal)).fit(table)
             self._encoded[form] = encoder, encoder.transform(table)
             if form in OUR_FORMS:  # here, or the first algorithm's time would include it
                 _ = self._encoded[form][1].one_hot
@@ -146,7 +146,7 @@ class Training:
 
     def _rated(self, form: Form) -> tuple[Encoder, Any]:
         table = self.table(form, self.rows)
-        encoder = RatedEncoder(form).fit(table, self.labels)
+        encoder = RatedEncoder(form, new_as_rare=True).fit(table, self.labels)
         return encoder, deepcopy(encoder.transform(table))  # pandas' own array is read-only
 
     def _learn_rates(self, encoder: Encoder, X: Any, train: Array) -> None:

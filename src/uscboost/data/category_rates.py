@@ -34,7 +34,7 @@ class Prior:
         return best if likelihoods.max() - if_alike > _LEAST_EVIDENCE else None
 
     def log_odds(self, codes: Array, y: Array, n_categories: int) -> Array:
-        """For each category and, last, for a value that is missing or new."""
+        """For each category and, last, for a gap."""
         rows, hits = _counts(codes, y, n_categories + 1)
         return np.asarray(logit((hits + self.rows * self.rate) / (rows + self.rows)))
 
@@ -47,7 +47,8 @@ class RatedEncoder(Encoder):
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         super().fit(X)
-        wide = np.flatnonzero(self.schema_.n_categories > MAX_INDICATORS).tolist()
+        nominal = self.schema_.nominal
+        wide = [place for place in nominal if len(nominal[place].categories) > MAX_INDICATORS]
         priors = {place: Prior.learn(self._codes(X, place), y) for place in wide}
         self.priors_ = {place: prior for place, prior in priors.items() if prior}
         self.log_odds_ = {

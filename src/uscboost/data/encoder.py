@@ -1,5 +1,6 @@
 """The pipeline step before a model: rows in, the form that the model takes out."""
 
+from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -24,8 +25,11 @@ ARRAY_FORMS = ("matrix", "filled")
 class Encoder(TransformerMixin, BaseEstimator):
     """Learns categories, and medians to fill gaps, from the rows that it is fitted on."""
 
-    def __init__(self, form: Form = "table") -> None:
+    new_as_rare = False  # older files lack it
+
+    def __init__(self, form: Form = "table", new_as_rare: bool = False) -> None:
         self.form = form
+        self.new_as_rare = new_as_rare
 
     def __sklearn_is_fitted__(self) -> bool:
         return self.form == "given" or hasattr(self, "schema_")
@@ -35,6 +39,9 @@ class Encoder(TransformerMixin, BaseEstimator):
             return self
         dtype = np.float32 if self.form == "table" else np.float64
         self.schema_ = Schema.learn(X, trust_declared=False, dtype=dtype)
+        if self.new_as_rare:
+            apart = {place: each.with_new_as_rare() for place, each in self.schema_.nominal.items()}
+            self.schema_ = replace(self.schema_, nominal=apart)
         if self.form == "filled":
             columns = pd.DataFrame(self.schema_.encode(X).one_hot, copy=False)
             self.medians_: Array = columns.median().fillna(0.0).to_numpy(dtype)

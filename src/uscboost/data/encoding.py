@@ -22,6 +22,7 @@ class Nominal:
 
     categories: dict[Any, int]  # with their numbers
     indicator: Array  # the one-hot column of each category and, last, of a missing value; or -1
+    new: float = np.nan  # the number of a category that training did not see
 
     @classmethod
     def learn(cls, column: pd.Series, trust_declared: bool) -> "Nominal":
@@ -36,10 +37,18 @@ class Nominal:
         indicator[-1] = len(common) + (len(categories) > len(common)) if n_missing else -1
         return cls({category: code for code, category in enumerate(categories)}, indicator)
 
+    def with_new_as_rare(self) -> "Nominal":
+        """A gap can mean something, so a new category must not pass for one."""
+        size = len(self.categories)
+        rare = MAX_INDICATORS if size > MAX_INDICATORS else -1
+        if rare == self.indicator[-1]:  # neither has an indicator
+            return self
+        return replace(self, indicator=np.insert(self.indicator, size, rare), new=size)
+
     def codes(self, column: pd.Series) -> Array:
-        """Category numbers. One that training did not see counts as missing."""
+        """Category numbers, and NaN for a gap."""
         values = _categorical(column)
-        known = [self.categories.get(category, np.nan) for category in values.categories.tolist()]
+        known = [self.categories.get(category, self.new) for category in values.categories.tolist()]
         return np.asarray(np.take([*known, np.nan], values.codes))
 
 
@@ -88,7 +97,7 @@ class Schema:
         """For each column; 0 for a numeric one."""
         counts = np.zeros(self.n_columns, np.int64)
         for position, nominal in self.nominal.items():
-            counts[position] = max(len(nominal.categories), 1)
+            counts[position] = max(len(nominal.indicator) - 1, 1)
         return counts
 
     @cached_property

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
 from uscboost.arrays import Array
 from uscboost.data.advice import few
@@ -44,8 +45,12 @@ def _joined(
     labels = _class_numbers(cleaner.take_target(), dataset)
     reader = RawColumns(replace(dataset.notation, decimal=spec.decimal or table.decimal))
     rows = reader.fit(dataset.features).transform(cleaner.frame)
-    kinds = {name: column.dtype for name, column in dataset.features.items() if is_nominal(column)}
-    features = pd.concat([dataset.features, rows.astype(kinds)], ignore_index=True)
+    kinds = {
+        name: union_categoricals([column, rows[name]]).dtype
+        for name, column in dataset.features.items()
+        if is_nominal(column)
+    }
+    features = pd.concat([dataset.features.astype(kinds), rows.astype(kinds)], ignore_index=True)
     blank = _unreadable(dataset.as_given.drop(columns=features.columns), cleaner.frame, reader)
     cleaner.frame[blank] = np.nan  # they keep their places, by which an estimator may select
     given_rows = reader.fit(dataset.as_given).transform(cleaner.frame)

@@ -69,6 +69,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
                 if not unfit_for_learning(column):  # new identifiers are no news
                     self.categories_[name] = categories_of(column)
             elif is_nominal(column):
+                column = column.cat.remove_unused_categories()  # such as a test file's
                 self.categories_[name] = categories_of(column)
             elif not unfit_for_learning(column):
                 profiles[name] = profile(column)
@@ -128,10 +129,9 @@ class RawColumns(TransformerMixin, BaseEstimator):
         known = self.categories_[column.name]
         if column.name not in self.texts_:
             return self._numbers(column) if known is None else self._categories(column, list(known))
-        texts = self.notation.texts(column.astype(object)).astype("str")
         if known is None:
-            return texts
-        return self._categories(column, list(known)).astype("str").fillna(texts)
+            return self.notation.texts(column.astype(object)).astype("str")
+        return self._categories(column, list(known)).astype("str")
 
     def _numbers(self, column: pd.Series) -> pd.Series:
         name, numbers = column.name, as_numbers(column, self.notation)
@@ -146,7 +146,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
         return numbers
 
     def _categories(self, column: pd.Series, known: list[str]) -> pd.Series:
-        """In the spelling that training had. One that it did not have is missing."""
+        """In the spelling that training had, if it had them."""
         name, exact, by_key = column.name, set(known), {_key(word): word for word in known}
         if not is_nominal(column) and column.hasnans and (lost := exact & _GAPS_TO_PANDAS):
             _warn_of_pandas(name, f"has gaps, which may have been the category '{min(lost)}'")
@@ -166,7 +166,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
             )
         if known and (warning := emptiness(read) or changed_mix(read, self.mixes_.get(name))):
             warnings.warn(warning, stacklevel=2)
-        return read.cat.remove_categories(unseen)
+        return read
 
 
 def _warn_of_pandas(name: str, sign: str) -> None:
