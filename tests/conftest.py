@@ -1,4 +1,4 @@
-"""Settings that keep the tests quick."""
+"""Shared fixtures, and settings that keep the tests quick."""
 
 import gc
 
@@ -16,3 +16,8 @@ def quick_pdf_fonts(request):
 
             patch.setitem(drawing._STYLE, "pdf.fonttype", 3)
         yield
+
+
+@pytest.fixture
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -15,10 +15,7 @@ from uscboost.cli.settings import read_settings
 
 TINY = "datasets=haberman algorithms=cart cv=single n_jobs=1 cache=null".split()
 
-
-@pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 def study(*overrides):

@@ -15,10 +15,7 @@ from uscboost.data.encoder import Encoder
 
 NEW = pd.DataFrame({"shop": ["never seen", None]})
 
-
-@pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 def orders(n_shops, seed=0):

@@ -18,10 +18,7 @@ RARE = np.arange(80) % 4 == 0
 NOISE = np.random.default_rng(0).normal(size=80).round(3)
 LABELS = np.where(RARE, "faulty", "fine")
 
-
-@pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 def trained(file="t.csv", **keys):

@@ -19,10 +19,7 @@ from uscboost.errors import InputError
 QUICK = "datasets=[haberman,glass_7] cv.repeats=2 n_jobs=1 cache=null".split()
 ROOT = Path(__file__).parent.parent.parent
 
-
-@pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 @pytest.fixture(scope="module")

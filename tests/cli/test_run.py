@@ -17,10 +17,7 @@ from uscboost.cli.settings import read_settings
 SMALL = "datasets=[ecoli_5,glass_7] cv.repeats=2 n_jobs=1 cache=null".split()
 FORMAT_1 = Path(__file__).parent.parent / "fixtures/format1"
 
-
-@pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 @pytest.fixture(scope="module")

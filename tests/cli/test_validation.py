@@ -31,10 +31,7 @@ TABLE = pd.DataFrame(
     }
 )
 
-
-@pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 def compare(flags):

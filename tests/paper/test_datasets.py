@@ -10,10 +10,7 @@ from uscboost.paper.datasets import CONTENTS
 
 QUICK = "algorithms=[adaboost,uscboost] cv.folds=2 cv.repeats=1 n_jobs=1 cache=null out=out".split()
 
-
-@pytest.fixture(autouse=True)
-def empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 @pytest.mark.parametrize("key", CONTENTS)

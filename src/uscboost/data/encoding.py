@@ -21,7 +21,7 @@ class Nominal:
     """What training showed of a nominal column."""
 
     categories: dict[Any, int]  # with their numbers
-    indicator: Array  # the one-hot column of each category and, last, of a missing value; or -1
+    indicator: Array  # the one-hot column of each number and, last, of a missing value; or -1
     new: float = np.nan  # the number of a category that training did not see
 
     @classmethod
