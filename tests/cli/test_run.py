@@ -171,6 +171,7 @@ def test_list_shows_the_choices(capsys):
         ("+scorers.mine=f3", "Unknown scikit-learn scorer 'f3'"),
         ("+scorers.tp=jaccard", "already have a column 'tp'"),
         ("scores=some", "true or false"),
+        ("+algorithms.uscboost.category_rates=no", "category_rates must be true or false"),
         ("claims=[C10]", "Unknown claim"),
         ("sections=[readigns]", "Did you mean 'readings'"),
         ("sections=[absent.section]", "cannot be loaded"),

@@ -8,7 +8,15 @@ from typing import Any
 from sklearn.metrics import get_scorer, get_scorer_names
 
 from uscboost.bench.algorithm import Algorithm
-from uscboost.bench.config_values import as_list, as_mapping, entries, made, require_known, targets
+from uscboost.bench.config_values import (
+    as_list,
+    as_mapping,
+    as_switch,
+    entries,
+    made,
+    require_known,
+    targets,
+)
 from uscboost.bench.decision import BLEND, Decision
 from uscboost.bench.goals import Goal
 from uscboost.bench.metrics import METRICS
@@ -71,9 +79,7 @@ def build_study(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = 
     validation = CrossValidation(**cv, seed=config["seed"])
     algorithms, scorers = list(_algorithms(config)), _scorers(config)
     noise, sizes = as_list("noise", config["noise"], UNIT), as_list("rows", config["rows"], COUNT)
-    for name in ("scores", "unshuffled"):
-        if not isinstance(config[name], bool):
-            raise InputError(f"{name} must be true or false, not {config[name]!r}.")
+    scores, unshuffled = (as_switch(name, config[name]) for name in ("scores", "unshuffled"))
     require_known("threshold", [config["threshold"]], ["default", "tuned"])
     goal = None if config["goal"] is None else Goal.read(config["goal"])
     unblended = as_list("unblended", config["unblended"])
@@ -91,14 +97,14 @@ def build_study(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = 
         [
             variant
             for data in datasets
-            for variant in variants(data, noise, sizes, validation, config["unshuffled"])
+            for variant in variants(data, noise, sizes, validation, unshuffled)
         ],
         algorithms,
         validation,
         goal.column if goal else str(config["metric"]),
         str(config["experiment"]),
         scorers,
-        config["scores"] or bool(goal),
+        scores or bool(goal),
         config["threshold"],
         goal,
         unblended,
@@ -173,7 +179,7 @@ def _algorithms(config: Mapping[str, Any]) -> Iterator[Algorithm]:
             max_class_rows=next(
                 iter(as_list("max_class_rows", own.get("max_class_rows"), COUNT)), None
             ),
-            category_rates=bool(own.get("category_rates")),
+            category_rates=as_switch("category_rates", own.get("category_rates", False)),
         )
         algorithm.check()
         swept = _value_lists(f"sweep.{key}", sweep.get(key))

@@ -36,6 +36,12 @@ def as_list(name: str, value: Any, rule: Rule | None = None) -> list[Any]:
     return values
 
 
+def as_switch(name: str, value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be true or false, not {value!r}.")
+    return value
+
+
 def require_known(kind: str, names: Iterable[str], choices: Iterable[str]) -> None:
     choices = list(dict.fromkeys(choices))
     for name in names:
