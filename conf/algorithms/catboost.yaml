@@ -1,10 +1,12 @@
-# CatBoost with its defaults. It needs the extra `boosters`.
+# CatBoost with its defaults, and its own handling of categories. It needs the extra `boosters`.
 catboost:
-  _target_: catboost.CatBoostClassifier
+  _target_: uscboost.baselines.catboost.CatBoost
   title: CatBoost
   budget: library defaults
+  coded_input: true
   iterations: 1000
-  random_state: 0  # it hides arguments that are None, so the run cannot seed it
+  # It hides arguments that are None: the run cannot seed it, and a grid can name only those set here.
+  random_state: 0
   thread_count: 1
   verbose: false
   allow_writing_files: false

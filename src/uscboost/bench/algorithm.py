@@ -40,6 +40,7 @@ class Algorithm:
     tuned_on: str = ""  # the data that its defaults were chosen on
     max_class_rows: int | None = None  # that it is fitted on for a goal
     category_rates: bool = False  # whether it gets them for a goal
+    coded_input: bool = False
 
     @property
     def base(self) -> str:
@@ -48,7 +49,10 @@ class Algorithm:
 
     @cached_property
     def form(self) -> Form:
-        return "raw" if self.raw_input else form_of(self.estimator, self.grid)
+        if self.raw_input:
+            return "raw"
+        form = form_of(self.estimator, self.grid)
+        return "coded" if self.coded_input and form != "given" else form
 
     def in_its_form(self, fit: Callable[[Form], Fitted]) -> Fitted:
         """Call `fit` with the form of input that the estimator takes.

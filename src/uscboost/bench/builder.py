@@ -60,6 +60,7 @@ ALGORITHM_KEYS = (
     "title",
     "grid",
     "raw_input",
+    "coded_input",
     "budget",
     "tuned_on",
     "max_class_rows",
@@ -180,6 +181,7 @@ def _algorithms(config: Mapping[str, Any]) -> Iterator[Algorithm]:
                 iter(as_list("max_class_rows", own.get("max_class_rows"), COUNT)), None
             ),
             category_rates=as_switch("category_rates", own.get("category_rates", False)),
+            coded_input=as_switch("coded_input", own.get("coded_input", False)),
         )
         algorithm.check()
         swept = _value_lists(f"sweep.{key}", sweep.get(key))

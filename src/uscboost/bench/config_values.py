@@ -7,7 +7,7 @@ from typing import Any
 from uscboost.errors import InputError, unknown
 from uscboost.rules import Rule
 
-_BOOSTERS = ("lightgbm.", "xgboost.", "catboost.")
+_BOOSTERS = ("lightgbm.", "xgboost.", "catboost.", "uscboost.baselines.catboost.")
 
 
 def entries(group: str, value: Any) -> Iterator[tuple[str, dict[str, Any]]]:

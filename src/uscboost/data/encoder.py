@@ -15,6 +15,7 @@ Form = Literal[
     "exact_table",  # one of float64, for our ensembles of another library's members
     "matrix",  # float64, with nominal columns one-hot
     "filled",  # the same, without NaN
+    "coded",  # a DataFrame that any library takes: its names and categories are numbers
     "raw",  # the DataFrame of numbers and categories
     "given",  # the caller's own table, untouched
 ]
@@ -57,6 +58,11 @@ class Encoder(TransformerMixin, BaseEstimator):
                 X.isetitem(position, column.cat.set_categories(list(nominal.categories)))
             return X
         table = self.schema_.encode(X)
+        if self.form == "coded":
+            frame = pd.DataFrame(table.values)
+            for position, nominal in self.schema_.nominal.items():
+                frame[position] = nominal.numbered(X.iloc[:, position])
+            return frame
         if self.form in OUR_FORMS:
             return table
         matrix = table.one_hot

@@ -51,6 +51,12 @@ class Nominal:
         known = [self.categories.get(category, self.new) for category in values.categories.tolist()]
         return np.asarray(np.take([*known, np.nan], values.codes))
 
+    def numbered(self, column: pd.Series) -> pd.Categorical:
+        """With two more categories, for new ones and for gaps, which CatBoost would refuse."""
+        size = len(self.categories)
+        codes = np.nan_to_num(replace(self, new=size).codes(column), nan=size + 1)
+        return pd.Categorical.from_codes(codes.astype(int), range(size + 2))
+
 
 @dataclass(frozen=True)
 class Schema:
