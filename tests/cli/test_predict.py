@@ -1,5 +1,6 @@
 """A saved model reads new rows as it read its training file, or says that it cannot."""
 
+import re
 import warnings
 from pathlib import Path
 
@@ -84,10 +85,30 @@ def test_blank_rows_keep_their_places_and_get_no_score(capsys):
     assert predicted == ["faulty", "", "fine", "fine", "fine", *[""] * 50]
     out, err = capsys.readouterr()
     assert "'fine' (3), 'faulty' (1)" in out
-    assert err == "Blank rows, which get no score: 51.\n"
+    assert "columns: 2, first in data row 4. They are scored" in err
+    assert err.splitlines()[1:] == ["Blank rows, which get no score: 51."]
     Path("new.csv").write_text("kg,z\n,\n,\n")
     assert main(["predict", "model", "new.csv", "--out", "o.csv"]) == 2
     assert "no rows to score" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("lines", "place"),
+    [
+        ("id,plan,kg\nx,a,9\ny,b,0\n(2 rows affected)\n", 3),
+        ("plan,kg\na,9\nb,0\n```\n", 3),
+        ("plan,kg\n,-\na,9\nb,0\n", 1),
+        ("plan,kg\na,\n,9\nnew,0\n", None),
+    ],
+)
+def test_a_row_in_which_the_model_knows_no_value_is_named(lines, place, capsys):
+    rows = pd.DataFrame({"plan": ["a", "b"] * 40, "kg": NOISE + 9 * RARE, "state": LABELS})
+    rows.to_csv("t.csv", index=False)
+    trained()
+    Path("new.csv").write_text(lines)
+    scored("new.csv")
+    said = re.findall(r"columns: (\d), first in data row (\d)", capsys.readouterr().err)
+    assert said == ([("1", str(place))] if place else [])
 
 
 def test_recoded_and_shifted_columns_are_named(capsys):

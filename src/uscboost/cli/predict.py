@@ -116,7 +116,7 @@ def _blank_rows(cells: pd.DataFrame) -> pd.Series:
 
 def _scores(model: Pipeline, rows: pd.DataFrame) -> pd.DataFrame:
     try:
-        encoded = model[:-1].transform(rows)
+        read = model[0].transform(rows)
     except InputError:
         # Training leaves out rows without a label, such as a total beneath the table.
         target = (model[0].layout or {}).get("target")
@@ -124,10 +124,11 @@ def _scores(model: Pipeline, rows: pd.DataFrame) -> pd.DataFrame:
         if not 0 < len(rows) - len(labelled) < len(labelled):
             raise
         rows, count = labelled, len(rows) - len(labelled)
-        encoded = model[:-1].transform(rows)
+        read = model[0].transform(rows)
         message = f"Not all of the {count:,} rows without a label can be read, so none is scored."
         warnings.warn(message, stacklevel=1)
-    classifier = model[-1]
+    _warn_of_unknown_rows(read.set_axis(rows.index), model[0])
+    encoded, classifier = model[1:-1].transform(read), model[-1]
     labels = classifier.predict(encoded)
     probability = np.full(len(rows), np.nan)
     if hasattr(classifier, "predict_proba"):
@@ -136,6 +137,19 @@ def _scores(model: Pipeline, rows: pd.DataFrame) -> pd.DataFrame:
         probability = classifier.predict_proba(encoded)[np.arange(len(rows)), places]
     columns = {"probability": probability, "prediction": labels.astype(object)}
     return pd.DataFrame(columns, rows.index)
+
+
+def _warn_of_unknown_rows(read: pd.DataFrame, reader: RawColumns) -> None:
+    informed = np.zeros(len(read), bool)
+    for name, known in reader.categories_.items():
+        informed |= (read[name].notna() if known is None else read[name].isin(known)).to_numpy()
+    if len(unknown := read.index[~informed]):
+        warnings.warn(
+            "Rows with nothing but gaps and new categories in the model's columns: "
+            f"{len(unknown):,}, first in data row {unknown[0] + 1:,}. They are scored, so remove "
+            "any footer or row of units.",
+            stacklevel=1,
+        )
 
 
 def _meaning(model: Pipeline) -> str:
