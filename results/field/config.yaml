@@ -7,6 +7,7 @@ max_depth: 5
 metric: f1
 threshold: tuned
 goal: null
+unblended: []
 scorers: {}
 scores: true
 sweep: {}
@@ -217,12 +218,15 @@ algorithms:
     _target_: lightgbm.LGBMClassifier
     title: LightGBM
     budget: library defaults
+    coded_input: true
     n_estimators: 100
     verbose: -1
   xgboost:
     _target_: xgboost.XGBClassifier
     title: XGBoost
     budget: library defaults
+    coded_input: true
+    enable_categorical: true
     n_estimators: 100
   robust_large:
     _target_: uscboost.RobustUSCBoostClassifier
