@@ -25,8 +25,9 @@ def held_out(dataset, seed):
     options = {"goal": "f1", "positive": 1, "folds": min(5, int(y[train].sum())), "n_jobs": -1}
     model = uscboost.compare(X.iloc[train], y[train], **options).model
     # The classes are 0 and 1, so the second column is the positive one's.
-    ours, dummies = model.predict_proba(X.iloc[test])[:, 1], pd.get_dummies(X).to_numpy(float)
-    theirs = catboost().fit(dummies[train], y[train]).predict_proba(dummies[test])[:, 1]
+    ours, nominal = model.predict_proba(X.iloc[test])[:, 1], list(X.select_dtypes("category"))
+    peer = catboost().fit(X.iloc[train], y[train], cat_features=nominal)
+    theirs = peer.predict_proba(X.iloc[test])[:, 1]
     return {
         "ours": average_precision_score(y[test], ours),
         "CatBoost": average_precision_score(y[test], theirs),
