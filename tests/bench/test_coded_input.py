@@ -32,7 +32,7 @@ def shops(rows=6000):
 
 
 def model_of(key, X, y, goal=None, **changes):
-    entry = registry.read(f"algorithms/{key}")[key] | SMALL[key] | changes
+    entry = registry.method(key)[1] | SMALL[key] | changes
     config = {"algorithms": {key: entry}, "goal": goal, "cv": {"folds": 2, "repeats": 1}}
     return refit(build_study(config, [replace(toy_dataset(), features=X, labels=y)]), key)
 

@@ -85,8 +85,11 @@ def test_blank_rows_keep_their_places_and_get_no_score(capsys):
     assert predicted == ["faulty", "", "fine", "fine", "fine", *[""] * 50]
     out, err = capsys.readouterr()
     assert "'fine' (3), 'faulty' (1)" in out
-    assert "columns: 2, first in data row 4. They are scored" in err
-    assert err.splitlines()[1:] == ["Blank rows, which get no score: 51."]
+    assert err == (
+        "Warning: Rows with nothing but gaps and new categories in the model's columns: 2, first "
+        "in data row 4. They are scored, so remove any footer or row of units.\n"
+        "Blank rows, which get no score: 51.\n"
+    )
     Path("new.csv").write_text("kg,z\n,\n,\n")
     assert main(["predict", "model", "new.csv", "--out", "o.csv"]) == 2
     assert "no rows to score" in capsys.readouterr().err
