@@ -186,6 +186,8 @@ def test_list_shows_the_choices(capsys):
         ("focus=smoteboost", "Unknown algorithm to focus on"),
         ("goal=f1 unblended=[uscbost]", "uscboost"),
         ("goal=cost:9 threshold=tuned", "sets the metric and the threshold"),
+        ("goal=precision:0.9 datasets=[ecoli_5,pima]", "precision is judged on one dataset"),
+        ("goal=recall:0.8 noise=[0.2]", "recall is judged on one dataset, and this run has 2"),
         ("seed", "Write KEY=VALUE"),
         ("seed=${nothing}", "nothing"),
         ("--config-dir nowhere", "is not a folder"),

@@ -58,6 +58,13 @@ class Study:
                     raise InputError(f"Two {kind}s are called '{name}'. Rename one.")
         if len({dataset.validation for dataset in self.datasets}) > 1:
             raise InputError("A run's datasets must all be split alike: by time, fold or test key.")
+        if self.goal and self.goal.held and len(self.datasets) > 1:
+            # Ranks over datasets would reward the method that misses the requirement most.
+            raise InputError(
+                f"A required {self.goal.held} is judged on one dataset, and this run has "
+                f"{len(self.datasets)}, counting any variants. Run them one by one, or choose a "
+                "goal such as cost:20 or f1."
+            )
         for index, dataset in enumerate(self.datasets):
             metric = self.metrics(dataset)[self.metric]
             for algorithm in self.algorithms:
