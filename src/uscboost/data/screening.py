@@ -126,7 +126,7 @@ def _far_codes(column: pd.Series) -> list[str]:
 
 
 def _is_serial(column: pd.Series) -> bool:
-    values = column.to_numpy()
+    values = column.to_numpy(np.float64)
     if len(values) < _ENOUGH or (values[:_ENOUGH] % 1 != 0).any():
         return False
     if _ID_NAME.search(str(column.name)):

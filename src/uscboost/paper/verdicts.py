@@ -8,13 +8,14 @@ from uscboost.paper.claims import FAILS, HOLDS, UNDECIDED, Judgement, judge
 from uscboost.paper.datasets import keys_in
 from uscboost.paper.statements import BASELINES
 from uscboost.report.document import Cell, Part, Section, Table, listing
-from uscboost.report.facts import protocol_text
+from uscboost.report.facts import protocol_text, tunes_thresholds
 
 HOW_JUDGED = (
     "A claim holds if the whole 95% interval meets its rule, does not hold if none of it does, "
     "and is otherwise undecided. The claims are the paper's. The rules, the costs, the reading of "
     "the algorithm and six of the ten datasets are ours."
 )
+_TUNED = "This run tunes each threshold, which our copy of the paper does not describe."
 
 
 def claims_section(results: Results, folder: Path) -> Section | None:
@@ -26,7 +27,8 @@ def claims_section(results: Results, folder: Path) -> Section | None:
     if not (tested := [j for j in judgements if j.tested]):
         return Section("The paper's claims", [], page=page)
     parts: list[Part] = [claims_table(tested, evidence=True), HOW_JUDGED]
-    return Section("The paper's claims", parts, _verdicts(tested), page)
+    finding = _verdicts(tested) + f" {_TUNED}" * tunes_thresholds(results)
+    return Section("The paper's claims", parts, finding, page)
 
 
 def claims_page(results: Results, judgements: Sequence[Judgement]) -> list[Section]:
@@ -36,7 +38,7 @@ def claims_page(results: Results, judgements: Sequence[Judgement]) -> list[Secti
     opening: list[Part] = [
         claims_table(judgements),
         HOW_JUDGED,
-        setting,
+        setting + f" {_TUNED}" * tunes_thresholds(results),
         *([f"Models: {models}."] * bool(models)),
     ]
     return [Section("The paper's claims", opening), *map(claim_section, judgements)]

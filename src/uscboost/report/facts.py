@@ -36,6 +36,10 @@ def tuning_note(results: Results) -> str:
     return " ".join(f"{listing(titles)}: tuned on {data}." for data, titles in groups)
 
 
+def tunes_thresholds(results: Results) -> bool:
+    return bool(results.run.get("goal")) or results.run["protocol"].get("threshold") == "tuned"
+
+
 def own_threshold(results: Results, metric: str) -> str:
     """The column that has this metric at a threshold tuned for it, if the run has one."""
     is_other = metric != results.run["metric"] and f"{metric}_tuned" in results.metric_titles
@@ -59,6 +63,8 @@ def protocol_text(results: Results) -> str:
     rules = ", each group in one fold" if grouped and kinds not in ({"test"}, {"time"}) else ""
     if protocol.get("threshold") == "tuned":
         rules += f", with thresholds tuned for {results.metric_titles[results.run['metric']]}"
+    elif results.run.get("goal") and "decision" not in results.run:  # or the answer says so
+        rules += f", with thresholds chosen for the goal {results.run['goal']}"
     if kinds == {"test"}:
         return f"one test file{rules}"
     if kinds == {"fold"}:

@@ -57,7 +57,9 @@ def _scope(results: Results) -> str:
     limits = []
     if sweeps.dataset_setting(results, "noise").notna().any():
         limits.append("with no label swapped")
-    if results.run["protocol"].get("threshold") == "tuned":
+    if goal := results.run.get("goal"):
+        limits.append(f"at thresholds chosen for the goal {goal}")
+    elif results.run["protocol"].get("threshold") == "tuned":
         limits.append("at tuned thresholds")
     if len(originals(results.algorithms)) < len(results.algorithms):
         limits.append("leaving the variants aside")
