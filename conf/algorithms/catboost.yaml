@@ -5,7 +5,7 @@ catboost:
   budget: library defaults
   coded_input: true
   iterations: 1000
-  # It hides arguments that are None: the run cannot seed it, and a grid can name only those set here.
+  # It hides arguments that are None, so the run cannot seed it.
   random_state: 0
   thread_count: 1
   verbose: false

@@ -1,5 +1,6 @@
 """An algorithm in a comparison, and the model that it becomes for one fit."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
@@ -13,13 +14,15 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import GridSearchCV, ParameterGrid
 from sklearn.utils import get_tags
 
+from uscboost.bench.arguments import ignored_arguments, unlisted_arguments
+from uscboost.bench.config_values import require_known
 from uscboost.bench.forms import form_of
 from uscboost.bench.labels import renumbered_arguments, renumbered_candidate
 from uscboost.bench.metrics import Metric
 from uscboost.data.dataset import Dataset
 from uscboost.data.encoder import ARRAY_FORMS, OUR_FORMS, Form
 from uscboost.ensemble.one_vs_rest import OneVsRest
-from uscboost.errors import InputError, unknown
+from uscboost.errors import InputError
 from uscboost.estimator import TableClassifier
 
 Fitted = TypeVar("Fitted")
@@ -87,7 +90,7 @@ class Algorithm:
     def sweep(self, values: Mapping[str, Sequence[Any]]) -> Iterator["Algorithm"]:
         """This algorithm, and a variant for each other combination of the values."""
         self._require_arguments(values)
-        own = {name: self._arguments[name] for name in values}
+        own = {name: self._arguments.get(name) for name in values}
         yield replace(self, settings={name: _shown(value) for name, value in own.items()})
         for combination in {repr(each): each for each in product(*values.values())}.values():
             settings = dict(zip(values, combination, strict=True))
@@ -120,6 +123,8 @@ class Algorithm:
 
     def model(self, seed: int, classes: Sequence[Any]) -> Any:
         """An unfitted model, to be fitted on places in `classes`."""
+        for warning in self._ignored:
+            warnings.warn(warning, stacklevel=1)
         arguments = renumbered_arguments(self._arguments, classes)
         arguments |= dict.fromkeys(_unset(self._arguments, "random_state"), seed)
         arguments |= dict.fromkeys(self._thread_arguments, 1)
@@ -157,6 +162,10 @@ class Algorithm:
         return dict(self.estimator.get_params())
 
     @cached_property
+    def _ignored(self) -> list[str]:
+        return list(ignored_arguments(self.estimator))
+
+    @cached_property
     def _thread_arguments(self) -> list[str]:
         return _unset_threads(self.estimator)
 
@@ -179,9 +188,9 @@ class Algorithm:
         return clone(self.estimator).set_params(**clone(dict(arguments), safe=False))
 
     def _require_arguments(self, names: Iterable[str]) -> None:
-        for name in names:
-            if name not in self._arguments:
-                raise unknown(f"argument of {self.key}", name, self._arguments)
+        if unset := [name for name in names if name not in self._arguments]:
+            known = [*self._arguments, *unlisted_arguments(self.estimator)]
+            require_known(f"argument of {self.key}", unset, known)
 
 
 def _shown(value: Any) -> Any:
