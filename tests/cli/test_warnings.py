@@ -73,6 +73,12 @@ def test_the_warnings_of_a_method_and_of_its_goal_stand_side_by_side():
     assert f"{shuffled}|Blend, CART and wary|3\n" in table
 
 
+def test_the_terminal_quotes_the_warning_that_most_fits_gave(capsys):
+    write_method(Path(), "wary_too", METHODS, "Wary")
+    warned("algorithms=[wordy,wary,wary_too] cv.folds=2 cv.repeats=1")
+    assert f"The report lists them.\nThe commonest: {OWN[0]}\n" in capsys.readouterr().out
+
+
 def test_a_flood_of_warnings_is_cut_short():
     found = warned("algorithms=[wordy] cv.folds=2 cv.repeats=1")
     assert found == {"wordy": [f"Column {letter} is odd." for letter in "abcde"]}
