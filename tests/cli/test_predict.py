@@ -8,6 +8,9 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.dummy import DummyClassifier
+from sklearn.pipeline import make_pipeline
 
 from uscboost.bench.builder import build_study
 from uscboost.bench.registry import method
@@ -112,6 +115,20 @@ def test_a_row_in_which_the_model_knows_no_value_is_named(lines, place, capsys):
     scored("new.csv")
     said = re.findall(r"columns: (\d), first in data row (\d)", capsys.readouterr().err)
     assert said == ([("1", str(place))] if place else [])
+
+
+@pytest.mark.parametrize(("columns", "said"), [(["id", "kg"], [("1", "3")]), (["id"], [])])
+def test_a_footer_is_named_also_if_the_model_selects_its_own_columns(columns, said, capsys):
+    ids = [f"A{row}" for row in range(80)]
+    table = pd.DataFrame({"id": ids, "kg": NOISE, "state": LABELS})
+    table[[*columns, "state"]].to_csv("t.csv", index=False)
+    own = make_pipeline(make_column_transformer(("passthrough", columns)), DummyClassifier())
+    dataset = load("data", DatasetSpec(file="t.csv", target="state", keep=("id",)))
+    study = build_study({"algorithms": {"own": {"_object_": own}}}, [dataset])
+    joblib.dump(refit(study, "own"), "model")
+    Path("new.csv").write_text("id,kg\nB1,0.5\nB2,0\n(2 rows affected)\n")
+    scored("new.csv")
+    assert re.findall(r"columns: (\d), first in data row (\d)", capsys.readouterr().err) == said
 
 
 def test_recoded_and_shifted_columns_are_named(capsys):

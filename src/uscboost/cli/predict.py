@@ -140,8 +140,11 @@ def _scores(model: Pipeline, rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _warn_of_unknown_rows(read: pd.DataFrame, reader: RawColumns) -> None:
-    informed = np.zeros(len(read), bool)
-    for name, known in reader.categories_.items():
+    informed, every = np.zeros(len(read), bool), reader.categories_
+    # A model that selects its own columns is given identifiers too, where a footer would stand.
+    telling = [name for name in every if every[name] is not None or name not in reader.texts_]
+    for name in telling or every:
+        known = every[name]
         informed |= (read[name].notna() if known is None else read[name].isin(known)).to_numpy()
     if len(unknown := read.index[~informed]):
         warnings.warn(
