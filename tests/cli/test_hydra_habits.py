@@ -64,6 +64,21 @@ def test_the_advice_in_an_error_works(typed, capsys):
     assert study("algorithms=uscboost", advised).algorithms
 
 
+@pytest.mark.parametrize(
+    ("words", "raw"), [("true yes 1 on", True), ("false no No off 0 null 'false'", False)]
+)
+def test_raw_input_is_read_as_a_yaml_file_would_be(words, raw):
+    for word in words.split():
+        assert study(f"+algorithms.cart.raw_input={word}").algorithms[0].raw_input is raw
+
+
+def test_an_experiment_on_a_suite_says_how_to_run_it_on_other_data(capsys):
+    assert main(["run", "experiment=robust", "datasets=haberman"]) == 2
+    advised = re.search(r"drop it with '(\S+)'", capsys.readouterr().err)[1]
+    values = to_values(Composer().compose(["experiment=robust", "datasets=haberman", advised]))
+    assert {data.base for data in read_settings(values).study.datasets} == {"haberman"}
+
+
 def test_nothing_is_advised_for_a_key_that_nothing_takes(capsys):
     assert main(["run", "algorithms.uscboost.depth=2"]) == 2
     assert "write" not in capsys.readouterr().err

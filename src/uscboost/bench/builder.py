@@ -56,6 +56,7 @@ STUDY_KEYS: dict[str, Any] = {
     "experiment": "custom",
 }
 SUITE_KEYS = ("suite", "ratio", "skip")
+_KEEL_KEYS = ("part", "only")
 ALGORITHM_KEYS = (
     "title",
     "grid",
@@ -66,6 +67,7 @@ ALGORITHM_KEYS = (
     "max_class_rows",
     "category_rates",
 )  # the rest go to the constructor
+_NO = ("no", "n", "off", "false", "0", "none")
 
 
 def build_study(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = None) -> Study:
@@ -135,13 +137,18 @@ def _check_beside(goal: Goal, config: Mapping[str, Any]) -> None:
 def _load(key: str, entry: dict[str, Any], source: str) -> list[Dataset]:
     if "suite" in entry:
         return _suite(key, entry)
+    if entry and entry.keys() <= {*SUITE_KEYS, *_KEEL_KEYS}:  # as an experiment leaves them
+        raise InputError(
+            f"datasets.{key} narrows a suite that is not selected. Add {key} to datasets=[...], "
+            f"or drop it with '~datasets.{key}'."
+        )
     require_known(f"key under datasets.{key}:", entry, [f.name for f in fields(DatasetSpec)])
     return [load(key, DatasetSpec(**entry), source)]
 
 
 def _suite(key: str, entry: dict[str, Any]) -> list[Dataset]:
     require_known("suite", [entry["suite"]], ["keel", "cuts"])
-    own = ["part", "only"] if entry["suite"] == "keel" else []
+    own = _KEEL_KEYS if entry["suite"] == "keel" else ()
     require_known(f"key under datasets.{key}:", entry, [*SUITE_KEYS, *own])
     only, skip = ([str(name) for name in as_list(k, entry.get(k))] for k in ("only", "skip"))
     ratio = as_list("ratio", entry.get("ratio"), NOT_NEGATIVE) or [0, inf]
@@ -172,7 +179,8 @@ def _algorithms(config: Mapping[str, Any]) -> Iterator[Algorithm]:
             str(own.get("title", key)),
             made("Algorithm", key, entry.get("_object_", entry)),
             {name: [made("Algorithm", key, value) for value in grid[name]] for name in grid},
-            bool(own.get("raw_input")),
+            # Any true value has always counted, but the command line gives "no" as text.
+            bool(raw := own.get("raw_input")) and str(raw).lower() not in _NO,
             str(own.get("budget", "")),
             repr([entry, grid]),
             [target.rpartition(".")[0] for target in targets([entry, grid])],
