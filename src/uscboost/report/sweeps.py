@@ -32,11 +32,16 @@ def cost_section(results: Results, folder: Path) -> Section | None:
     write_csv(cells, folder / "cost.csv", digits=6)
     cells["milliseconds"] = 1000 * cells["fit_seconds"]
     largest = cells.loc[cells["rows"].idxmax(), "dataset"]
-    resized = cells[cells["dataset"].map(results.datasets["base"]) == largest].sort_values("rows")
+    smaller = results.datasets[sweeps.dataset_setting(results, "rows").notna()]
+    sizes = [largest, *smaller.index[smaller["base"] == largest]]
+    resized = cells[cells["dataset"].isin(sizes)].sort_values("rows")
     measures = {"rows_fitted": "Rows fitted, over all rounds", "milliseconds": "Fit time (ms)"}
+    if resized["rows_fitted"].isna().all():
+        del measures["rows_fitted"]
     titles, style = results.algorithms["title"], styles(results)
     with figure(folder, "cost", 7.0, 3.0) as drawn:
-        for axes, (column, measure) in zip(drawn.subplots(1, 2), measures.items(), strict=True):
+        for place, (column, measure) in enumerate(measures.items(), start=1):
+            axes = drawn.add_subplot(1, len(measures), place)
             handles = [
                 axes.plot("rows", column, data=resized[resized["algorithm"] == key], **style[key])[
                     0
@@ -63,7 +68,7 @@ def cost_section(results: Results, folder: Path) -> Section | None:
     columns |= {"rows_fitted": ("Rows fitted", ",.0f"), "milliseconds": ("Fit (ms)", ".2f")}
     caption = (
         "The cost of one fit against the data's size, on one thread. Times depend on the machine."
-        " Methods that fit equally many rows share a line on the left."
+        + " Methods that fit equally many rows share a line on the left." * (len(measures) > 1)
     )
     if results.timings["cached"].any():
         caption += " Some come from the cache, as measured by an earlier run."
