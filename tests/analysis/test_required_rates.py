@@ -4,7 +4,6 @@ import re
 from copy import deepcopy
 from dataclasses import replace
 from functools import cache
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -18,6 +17,7 @@ from helpers import goal_study, run_here, toy_dataset
 from uscboost.analysis.decision import decisions, lead_over_no_model
 from uscboost.analysis.standing import falls_short, held_rates, leaderboard
 from uscboost.bench.goals import Goal
+from uscboost.bench.results import Results
 from uscboost.bench.training import Training
 from uscboost.report.answer import answer
 from uscboost.report.decision import goal_table
@@ -174,6 +174,9 @@ def test_a_lead_that_is_clear_of_zero_is_not_explained_away(caught, spread, reas
     said = " ".join(answer(results))
     assert "scored better here, by 0.100" in said
     assert reason in said
+    swept = editable(results)  # a variant is not in the table, so it had no chance to lead
+    swept.run["algorithms"].append(swept.run["algorithms"][0] | {"key": "x", "settings": {"a": 1}})
+    assert answer(swept)[:-1] == answer(results)
 
 
 def test_the_answer_says_why_a_blend_that_falls_short_is_kept(tmp_path):
@@ -270,14 +273,18 @@ def test_the_answer_says_why_a_leader_did_not_meet_the_goal(blend, other, why, r
     assert why in " ".join(answer(results))
 
 
+def counted(folds, repeats):
+    run = {"protocol": {"repeats": repeats}, "datasets": [{"key": "toy"}]}
+    return Results(run, folds.assign(dataset="toy"), *[pd.DataFrame()] * 4)
+
+
 @pytest.mark.parametrize("goal", ["precision", "recall"])
 def test_a_rate_that_is_just_met_stays_met_with_repeats(goal):
     tenths, times = np.mgrid[1:10, 7:40].reshape(2, -1)
     errors = (10 - tenths) * times
     folds = pd.DataFrame({"tp": tenths * times, "fp": errors, "fn": errors})
     for repeats in range(1, 8):
-        run = {"protocol": {"repeats": repeats}}
-        results = SimpleNamespace(folds=folds.rename_axis("algorithm"), run=run)
+        results = counted(folds.rename_axis("algorithm"), repeats)
         for required in range(1, 10):
             met = held_rates(results, Goal.read(f"{goal}:0.{required}"))["met"]
             assert list(met) == list(tenths >= required)
@@ -285,5 +292,5 @@ def test_a_rate_that_is_just_met_stays_met_with_repeats(goal):
 
 def test_with_under_ten_positives_as_many_flags_are_enough():
     folds = pd.DataFrame({"algorithm": ["all", "some"], "tp": [12, 10], "fp": 0, "fn": [0, 2]})
-    results = SimpleNamespace(folds=folds, run={"protocol": {"repeats": 2}})
+    results = counted(folds, repeats=2)
     assert list(held_rates(results, Goal.read("precision:0.9"))["met"]) == [True, False]

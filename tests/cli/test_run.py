@@ -187,7 +187,7 @@ def test_list_shows_the_choices(capsys):
         ("goal=f1 unblended=[uscbost]", "uscboost"),
         ("goal=cost:9 threshold=tuned", "sets the metric and the threshold"),
         ("goal=precision:0.9 datasets=[ecoli_5,pima]", "precision is judged on one dataset"),
-        ("goal=recall:0.8 noise=[0.2]", "recall is judged on one dataset, and this run has 2"),
+        ("goal=recall:0.8 datasets=[ecoli_5,pima] noise=[0.2]", "and this run has 2. Run"),
         ("seed", "Write KEY=VALUE"),
         ("seed=${nothing}", "nothing"),
         ("--config-dir nowhere", "is not a folder"),

@@ -40,7 +40,7 @@ def recommended(results: Results) -> str | None:
     if board.empty:
         return None
     leader = str(board.index[0])
-    if len(results.datasets) > 1 or BLEND not in board.index[1:]:
+    if BLEND not in board.index[1:]:
         return leader
     if goal.held:
         rates = held_rates(results, goal)

@@ -101,7 +101,8 @@ def held_rates(results: Results, goal: Goal) -> pd.DataFrame:
 
     The rate and its interval are 0 without a hit. Repeats add no rows, so their counts are means.
     """
-    sums = results.folds.groupby("algorithm")[["tp", "fp", "fn"]].sum().astype(float)
+    folds = results.of_first(results.folds)
+    sums = folds.groupby("algorithm")[["tp", "fp", "fn"]].sum().astype(float)
     tp, fp, fn, repeats = sums["tp"], sums["fp"], sums["fn"], results.run["protocol"]["repeats"]
     wrong = fn if goal.held == "recall" else fp
     hits, errors, flagged = tp / repeats, wrong / repeats, (tp + fp) / repeats

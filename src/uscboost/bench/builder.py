@@ -90,7 +90,8 @@ def build_study(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = 
     require_known("algorithm under unblended:", unblended, known)
     if goal:
         _check_beside(goal, config)
-        algorithms += [Algorithm(BLEND, "Blend", Decision())] * (len(algorithms) > 1)
+        if sum(not algorithm.variant_of for algorithm in algorithms) > 1:
+            algorithms.append(Algorithm(BLEND, "Blend", Decision()))
     if datasets is None:
         chosen = entries("datasets", config["datasets"])
         datasets = [data for key, entry in chosen for data in _load(key, entry, config["source"])]

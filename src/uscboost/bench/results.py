@@ -60,6 +60,10 @@ class Results:
     def warnings(self) -> pd.DataFrame:
         return self.messages[self.messages["kind"] == "warning"]
 
+    def of_first(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The rows of the first dataset, which a goal's answer is about. Its variants follow it."""
+        return frame[frame["dataset"] == self.datasets.index[0]]
+
     def detail(self, kind: str) -> pd.DataFrame:
         return self.details[self.details["kind"] == kind]
 
@@ -78,13 +82,13 @@ class Results:
         ]
 
     def test_rows(self, algorithm: str) -> pd.DataFrame:
-        """Their `score`, `label` and any `group`, of results that were read from a folder."""
+        """The first dataset's `score`, `label` and any `group`, of results read from a folder."""
         assert self.folder
         scores, labels = (self.folder / name for name in FILES)
         if not (scores.exists() and labels.exists()):
             raise InputError(f"{self.folder} lacks its scores. Run it again to make them.")
         own = pd.read_parquet(scores, filters=[("algorithm", "==", algorithm)])
-        return own.merge(pd.read_parquet(labels))
+        return self.of_first(own).merge(pd.read_parquet(labels))
 
     def write_frames(self, folder: Path) -> None:
         for name in COLUMNS:

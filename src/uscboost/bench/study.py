@@ -58,12 +58,11 @@ class Study:
                     raise InputError(f"Two {kind}s are called '{name}'. Rename one.")
         if len({dataset.validation for dataset in self.datasets}) > 1:
             raise InputError("A run's datasets must all be split alike: by time, fold or test key.")
-        if self.goal and self.goal.held and len(self.datasets) > 1:
+        if self.goal and self.goal.held and self._tables > 1:
             # Ranks over datasets would reward the method that misses the requirement most.
             raise InputError(
                 f"A required {self.goal.held} is judged on one dataset, and this run has "
-                f"{len(self.datasets)}, counting any variants. Run them one by one, or choose a "
-                "goal such as cost:20 or f1."
+                f"{self._tables}. Run them one by one, or choose a goal such as cost:20 or f1."
             )
         for index, dataset in enumerate(self.datasets):
             metric = self.metrics(dataset)[self.metric]
@@ -77,8 +76,9 @@ class Study:
 
     @property
     def blended(self) -> list[Algorithm]:
-        others = [algorithm for algorithm in self.algorithms if algorithm.key != BLEND]
-        wanted = [algorithm for algorithm in others if algorithm.base not in self.unblended]
+        """No variant is, so that a sweep leaves the blend and the model to use as they were."""
+        others = [each for each in self.algorithms if each.key != BLEND and not each.variant_of]
+        wanted = [each for each in others if each.key not in self.unblended]
         return wanted if len(wanted) > 1 else others
 
     def tunes(self, algorithm: Algorithm) -> bool:
@@ -121,7 +121,7 @@ class Study:
 
     def final_jobs(self) -> list[Job]:
         """A goal on one table ends in a model, most likely the blend. These fit its members."""
-        if not self.goal or len(self.datasets) > 1:
+        if not self.goal or self._tables > 1:
             return []
         keys = [algorithm.key for algorithm in self.algorithms]
         return [Job(0, 0, ALL_ROWS, keys.index(algorithm.key)) for algorithm in self.blended]
@@ -148,6 +148,10 @@ class Study:
             return 0.0  # no test row comes twice, and none is drawn at random
         splits = [self.split(dataset, 0, fold) for fold in range(self.cv.folds)]
         return sum(len(s.test) for s in splits) / sum(len(s.train) for s in splits)
+
+    @property
+    def _tables(self) -> int:
+        return sum(not dataset.variant_of for dataset in self.datasets)
 
     def _packed(self, dataset: int, repeat: int) -> Array:
         """A repeat's splits, at two bits for each row and fold."""

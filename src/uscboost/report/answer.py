@@ -13,6 +13,7 @@ from uscboost.analysis.decision import (
     per_thousand_by_fit,
     trade_off,
 )
+from uscboost.analysis.scores import originals
 from uscboost.analysis.standing import falls_short, gaps, held_rates, leaderboard
 from uscboost.analysis.statistics import Estimate
 from uscboost.bench.decision import BLEND
@@ -20,6 +21,11 @@ from uscboost.bench.goals import Goal
 from uscboost.bench.results import Results
 from uscboost.report.document import cell, listing, threshold_cell
 from uscboost.report.facts import is_by_period
+
+_SWEPT = (
+    "This leaves the sweep's variants aside. To have inner folds choose among their values, give "
+    "those as a grid."
+)
 
 
 def answer(results: Results) -> list[str]:
@@ -46,6 +52,7 @@ def answer(results: Results) -> list[str]:
         " ".join([_against_no_model(results, key, flagging, lead), *shortfall]),
         *_luck(results, key),
         *_members(results, key),
+        *[_SWEPT] * (len(originals(results.algorithms)) < len(results.algorithms)),
     ]
 
 
@@ -172,7 +179,7 @@ def _luck(results: Results, key: str) -> list[str]:
     if leader == key:
         return []
     title, safer = results.algorithms.loc[leader, "title"], "the safer choice for new rows"
-    chance = f"The best of {len(results.algorithms)} can lead so by chance"
+    chance = f"The best of {len(leaderboard(results))} can lead so by chance"
     why = ""
     if goal.held and not (rate := held_rates(results, goal).loc[leader])["met"]:
         if rate["value"] >= goal.value:

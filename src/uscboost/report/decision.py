@@ -163,7 +163,7 @@ def _reliability(rows: pd.DataFrame, folder: Path) -> Picture:
 
 
 def _importances(results: Results, key: str, folder: Path) -> list[Part]:
-    found = results.detail("importance")
+    found = results.of_first(results.detail("importance"))
     groups = found[found["algorithm"] == key].groupby("name", sort=False)["value"]
     losses = groups.agg(["mean", "min", "max"]).sort_values("mean", ascending=False, kind="stable")
     if losses.empty:
