@@ -14,8 +14,7 @@ def test_a_curve_has_one_point_for_each_size_and_no_panel_is_empty(algorithm, pa
     figures = []
     monkeypatch.setattr(sweeps, "legend_above", lambda drawn, *_: figures.append(drawn))
     varied = ["rows=[100]", "noise=[0.2]", "unshuffled=true"]
-    assert (
-        main(["run", "datasets=[haberman,pima]", f"algorithms={algorithm}", *varied, *QUICK]) == 0
-    )
+    chosen = ["datasets=[haberman,pima]", f"algorithms={algorithm}"]
+    assert main(["run", *chosen, *varied, *QUICK]) == 0
     (drawn,) = [each for each in figures if each.axes[0].get_xlabel().startswith("Rows of")]
     assert [list(axes.lines[0].get_xdata()) for axes in drawn.axes] == [[100, 768]] * panels

@@ -11,7 +11,7 @@ import pandas as pd
 from uscboost.bench.metrics import METRICS
 from uscboost.bench.row_scores import FILES, RowScores
 from uscboost.csv_text import read_csv, write_csv
-from uscboost.errors import InputError, cut_short
+from uscboost.errors import NEXT_WARNING, InputError, cut_short
 
 FORMAT = 2
 CELL = ["dataset", "algorithm"]
@@ -59,6 +59,12 @@ class Results:
     @property
     def warnings(self) -> pd.DataFrame:
         return self.messages[self.messages["kind"] == "warning"]
+
+    @property
+    def each_warning(self) -> pd.DataFrame:
+        """A row for each, where `warnings` has one for each fit."""
+        texts = self.warnings["message"].str.split(NEXT_WARNING, regex=False)
+        return self.warnings.assign(message=texts).explode("message")
 
     def of_first(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The rows of the first dataset, which a goal's answer is about. Its variants follow it."""

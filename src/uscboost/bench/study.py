@@ -76,7 +76,7 @@ class Study:
 
     @property
     def blended(self) -> list[Algorithm]:
-        """No variant is, so that a sweep leaves the blend and the model to use as they were."""
+        """The blend's members. No variant is one, so that a sweep leaves the model as it was."""
         others = [each for each in self.algorithms if each.key != BLEND and not each.variant_of]
         wanted = [each for each in others if each.key not in self.unblended]
         return wanted if len(wanted) > 1 else others

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from uscboost.analysis.scores import Scores
 from uscboost.bench.results import Results
-from uscboost.errors import NEXT_WARNING, cut_short
+from uscboost.errors import cut_short
 from uscboost.report.comparison import failure_table
 from uscboost.report.decision import goal_table
 from uscboost.report.details import Details
@@ -50,8 +50,8 @@ def show_results(results: Results, finding: Sequence[str], folder: Path) -> None
     _console().print()
     if warned := len(results.warnings):
         say(f"{warned:,} of {len(results.folds):,} fits gave a warning. The report lists them.")
-        texts = results.warnings["message"].str.split(NEXT_WARNING, regex=False).explode()
-        say(f"The commonest: {cut_short(texts.value_counts().idxmax())}")
+        commonest = results.each_warning["message"].value_counts().idxmax()
+        say(f"The commonest: {cut_short(commonest)}")
     say(f"Report: {folder / 'report.html'}", bold=True)
 
 

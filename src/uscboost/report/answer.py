@@ -13,14 +13,13 @@ from uscboost.analysis.decision import (
     per_thousand_by_fit,
     trade_off,
 )
-from uscboost.analysis.scores import originals
 from uscboost.analysis.standing import falls_short, gaps, held_rates, leaderboard
 from uscboost.analysis.statistics import Estimate
 from uscboost.bench.decision import BLEND
 from uscboost.bench.goals import Goal
 from uscboost.bench.results import Results
 from uscboost.report.document import cell, listing, threshold_cell
-from uscboost.report.facts import is_by_period
+from uscboost.report.facts import has_sweep, is_by_period
 
 _SWEPT = (
     "This leaves the sweep's variants aside. To have inner folds choose among their values, give "
@@ -52,7 +51,7 @@ def answer(results: Results) -> list[str]:
         " ".join([_against_no_model(results, key, flagging, lead), *shortfall]),
         *_luck(results, key),
         *_members(results, key),
-        *[_SWEPT] * (len(originals(results.algorithms)) < len(results.algorithms)),
+        *[_SWEPT] * has_sweep(results),
     ]
 
 

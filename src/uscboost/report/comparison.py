@@ -7,7 +7,6 @@ import pandas as pd
 from uscboost.analysis.scores import Scores, by_family
 from uscboost.analysis.statistics import across
 from uscboost.bench.results import CELL, Results
-from uscboost.errors import NEXT_WARNING
 from uscboost.report.document import (
     Cell,
     Part,
@@ -86,11 +85,7 @@ def failure_table(results: Results) -> Table:
 
 def _warning_table(results: Results) -> Table:
     """Each warning stands once, counted over all datasets and algorithms."""
-    fits = results.warnings
-    each = fits.assign(
-        message=fits["message"].str.split(NEXT_WARNING, regex=False),
-        title=fits["algorithm"].map(results.algorithms["title"]),
-    ).explode("message")
+    each = results.each_warning.join(results.algorithms["title"], on="algorithm")
     counted = each.groupby("message", sort=False, as_index=False)["title"].agg(
         titles=lambda titles: listing(titles.unique()), size="size"
     )

@@ -118,6 +118,10 @@ def is_single(results: Results) -> bool:
     return len(originals(results.datasets)) == 1
 
 
+def has_sweep(results: Results) -> bool:
+    return len(originals(results.algorithms)) < len(results.algorithms)
+
+
 def has_families(results: Results) -> bool:
     """Are some datasets cut from one table, so that a mean over families is another number?"""
     return not results.datasets.loc[originals(results.datasets), "family"].is_unique

@@ -10,7 +10,7 @@ from uscboost.errors import cut_short
 from uscboost.report.answer import answer
 from uscboost.report.details import Details
 from uscboost.report.document import Section, cell, listing
-from uscboost.report.facts import is_multiclass, is_single, left_out, name_of_test
+from uscboost.report.facts import has_sweep, is_multiclass, is_single, left_out, name_of_test
 
 _MOST_NAMED = 6  # a longer list is read by nobody
 
@@ -61,7 +61,7 @@ def _scope(results: Results) -> str:
         limits.append(f"at thresholds chosen for the goal {goal}")
     elif results.run["protocol"].get("threshold") == "tuned":
         limits.append("at tuned thresholds")
-    if len(originals(results.algorithms)) < len(results.algorithms):
+    if has_sweep(results):
         limits.append("leaving the variants aside")
     return f"{listing(limits).capitalize()}, " if limits else ""
 

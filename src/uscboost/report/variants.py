@@ -19,13 +19,13 @@ from uscboost.report.document import (
     frame_table,
 )
 from uscboost.report.drawing import figure, label, legend_above, styles
-from uscboost.report.facts import quality
+from uscboost.report.facts import has_sweep, quality
 
 _SELECTS = "Means over the datasets. Picking the best selects on the test folds."
 
 
 def variants_section(results: Results, folder: Path) -> Section | None:
-    if len(originals(results.algorithms)) == len(results.algorithms):
+    if not has_sweep(results):
         return None
     datasets, titles = originals(results.datasets), results.metric_titles
     metrics = list(dict.fromkeys([results.run["metric"], *quality(results)]))
