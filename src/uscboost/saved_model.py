@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metaestimators import available_if
@@ -18,6 +17,7 @@ from uscboost.bench.decision import Decision
 from uscboost.bench.results import Results
 from uscboost.bench.study import Study
 from uscboost.bench.training import Training
+from uscboost.data.dataset import class_numbers
 from uscboost.data.encoder import Encoder, Form
 from uscboost.data.raw_columns import RawColumns as RawColumns  # older files look for it here
 from uscboost.errors import distinct_warnings
@@ -35,7 +35,7 @@ class OwnLabels(ClassifierMixin, BaseEstimator):
         self.labels = labels
 
     def fit(self, X: Any, y: Any) -> Self:
-        return self.holding(clone(self.estimator).fit(X, pd.Index(self.labels).get_indexer(y)))
+        return self.holding(clone(self.estimator).fit(X, class_numbers(y, list(self.labels))))
 
     def holding(self, fitted: Any) -> Self:
         self.classes_, self._order = np.unique(np.asarray(self.labels), return_index=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -157,6 +158,30 @@ def number_classes(target: pd.Series, positive: Sequence[Any]) -> tuple[Array, t
     else:
         classes = (str(rest[0]) if len(rest) == 1 else f"not {positive_name}", str(positive_name))
     return np.isin(codes, list(chosen)).astype(np.int64), classes
+
+
+def class_numbers(target: Any, classes: list[Any]) -> Array:
+    """For other rows, among classes that `number_classes` named, and may have merged."""
+    codes, names = pd.factorize(np.asarray(target, object).ravel())
+    if gaps := (codes < 0).sum():
+        raise InputError(f"Each row needs a label. Rows without one: {gaps:,}.")
+    numbers = [_class_number(name, classes) for name in names]
+    if len(set(numbers)) == 1 < len(numbers):
+        raise InputError(f"Every label counts as '{classes[numbers[0]]}', of {classes}.")
+    return np.asarray(np.take(numbers, codes))
+
+
+def _class_number(label: Any, classes: list[Any]) -> int:
+    if label in classes:
+        return classes.index(label)
+    if len(classes) == 2:
+        for number, name in enumerate(classes):
+            with suppress(InputError):
+                find_label(label, str(name).split(" + "))
+                return number
+        if classes[0] == f"not {classes[1]}":
+            return 0
+    return find_label(label, classes)
 
 
 def plain_name(name: Any) -> str:
