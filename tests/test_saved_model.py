@@ -1,5 +1,6 @@
 """What users do with a model, besides predicting."""
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +8,7 @@ from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
 import uscboost
+from uscboost.cli.main import main
 
 rng = np.random.default_rng(0)
 KINDS = np.arange(300) % 6 // 2
@@ -51,3 +53,27 @@ def test_a_model_fitted_again_knows_which_labels_are_positive(y, positive, again
 def test_a_model_is_not_fitted_again_on_labels_that_it_cannot_name(y, positive, again, cause):
     with pytest.raises(ValueError, match=cause):
         saved(y, positive=positive).fit(X, again)
+
+
+@pytest.mark.usefixtures("empty_folder")
+def test_a_threshold_that_the_user_sets_is_used_and_saved(capsys):
+    model = saved(WORDS, positive="fraud", goal="cost:5")
+    probability, flagged = model.predict_proba(X)[:, 0], model.predict(X) == "fraud"
+    model[-1].threshold_ = 0.6
+    assert 0 < (probability > 0.6).sum() < flagged.sum()
+    assert (model.predict(X) == "fraud").tolist() == (probability > 0.6).tolist()
+
+    joblib.dump(model, "model.joblib")
+    X.to_csv("rows.csv", index=False)
+    assert main(["predict", "model.joblib", "rows.csv", "--out", "scored.csv"]) == 0
+    assert "the threshold 0.6." in capsys.readouterr().out
+    assert pd.read_csv("scored.csv")["prediction"].tolist() == model.predict(X).tolist()
+
+
+def test_a_threshold_that_could_not_be_used_is_refused():
+    model = saved(WORDS, positive="fraud", goal="cost:5")
+    for value in (60, -0.1, np.nan):
+        with pytest.raises(ValueError, match="from 0 to 1"):
+            model[-1].threshold_ = value
+    with pytest.raises(AttributeError, match="for a goal"):
+        saved(WORDS, positive="fraud")[-1].threshold_ = 0.6

@@ -40,9 +40,23 @@ class OwnLabels(ClassifierMixin, BaseEstimator):
     def holding(self, fitted: Any) -> Self:
         self.classes_, self._order = np.unique(np.asarray(self.labels), return_index=True)
         self.estimator_ = fitted
-        if isinstance(fitted, Decision):
-            self.threshold_ = fitted.threshold  # of the positive class's probability
         return self
+
+    @property
+    def threshold_(self) -> float:
+        """Of the positive class's probability."""
+        return self._decision().threshold
+
+    @threshold_.setter
+    def threshold_(self, value: float) -> None:
+        if not 0 <= value <= 1:
+            raise ValueError(f"The threshold is a probability, from 0 to 1, and not {value}.")
+        self._decision().threshold = float(value)
+
+    def _decision(self) -> Decision:
+        if not isinstance(self.estimator_, Decision):
+            raise AttributeError("Only a model that was chosen for a goal has a threshold_.")
+        return self.estimator_
 
     def predict(self, X: Any) -> Array:
         places = np.asarray(self.estimator_.predict(X)).astype(int).ravel()
