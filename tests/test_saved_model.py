@@ -77,3 +77,11 @@ def test_a_threshold_that_could_not_be_used_is_refused():
             model[-1].threshold_ = value
     with pytest.raises(AttributeError, match="for a goal"):
         saved(WORDS, positive="fraud")[-1].threshold_ = 0.6
+
+
+def test_a_goals_model_is_unchanged_by_the_fit_that_it_refuses():
+    model = saved(WORDS, positive="fraud", goal="cost:5")
+    before = model.predict_proba(X)
+    with pytest.raises(TypeError, match="compare"):
+        model.fit(X[["age", "size"]], WORDS)
+    assert model.predict_proba(X).tolist() == before.tolist()

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
@@ -74,6 +74,12 @@ class OwnLabels(ClassifierMixin, BaseEstimator):
         return scores if self._order[1] == 1 else -scores
 
 
+class GoalModel(Pipeline):
+    def fit(self, X: Any, y: Any = None, **params: Any) -> NoReturn:
+        """Refuse before the first steps have learned anew, which would spoil the model."""
+        Decision().fit(X, y)
+
+
 def refit(study: Study, algorithm_key: str, final: Training | None = None) -> Pipeline:
     """One algorithm, fitted on all the rows of the study's first dataset but a test file's."""
     dataset = study.datasets[0]
@@ -86,7 +92,8 @@ def refit(study: Study, algorithm_key: str, final: Training | None = None) -> Pi
             columns = RawColumns(dataset.notation, dataset.layout)
             columns.fit(training.table(form, training.rows))
         classifier = OwnLabels(unfitted, dataset.classes).holding(fitted)
-        return Pipeline([("columns", columns), ("encoder", encoder), ("classifier", classifier)])
+        steps = [("columns", columns), ("encoder", encoder), ("classifier", classifier)]
+        return GoalModel(steps) if study.goal else Pipeline(steps)
 
     def fit(form: Form) -> Pipeline:
         (encoder, X), model = training.encoded(form), training.unfitted(algorithm)
