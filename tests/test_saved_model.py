@@ -85,3 +85,24 @@ def test_a_goals_model_is_unchanged_by_the_fit_that_it_refuses():
     with pytest.raises(TypeError, match="compare"):
         model.fit(X[["age", "size"]], WORDS)
     assert model.predict_proba(X).tolist() == before.tolist()
+
+
+def test_the_model_is_the_one_compared_though_the_estimator_is_changed_later():
+    booster = uscboost.USCBoostClassifier(estimator=uscboost.CARTClassifier(max_depth=3))
+    asked_at_once = uscboost.compare(X, KINDS // 2, [booster], repeats=1).model
+    result = uscboost.compare(X, KINDS // 2, [booster], repeats=1)
+    booster.set_params(estimator__max_depth=1)
+    assert result.model.predict_proba(X).tolist() == asked_at_once.predict_proba(X).tolist()
+
+
+def test_editing_a_results_tables_changes_nothing_that_is_saved(tmp_path):
+    def stored(folder):
+        return {file.name: file.read_bytes() for file in result.save(folder).parent.glob("*.csv")}
+
+    unconverged = LogisticRegression(max_iter=1)  # for messages
+    result = uscboost.compare(X, KINDS // 2, [unconverged], repeats=1)
+    before = stored(tmp_path / "before")
+    for name in ("leaderboard", "folds", "confusion", "messages", "scores"):
+        table = getattr(result, name)
+        table["mine"] = table[table.select_dtypes("number").columns] = 0
+    assert stored(tmp_path / "after") == before

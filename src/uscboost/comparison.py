@@ -61,9 +61,10 @@ class Comparison:
             state.leader if state else None,
             state.alike if state else [],
             leaderboard(results),
-            results.folds,
-            results.confusion,
-            results.messages,
+            # Copies, so that a user's edits reach neither the report nor the choice of a model.
+            results.folds.copy(),
+            results.confusion.copy(),
+            results.messages.copy(),
             study.datasets[0].notes,
             results.row_scores.frame() if results.row_scores else pd.DataFrame(),
             (study, results),

@@ -91,7 +91,9 @@ class Algorithm:
         """This algorithm, and a variant for each other combination of the values."""
         self._require_arguments(values)
         own = {name: self._arguments.get(name) for name in values}
-        yield replace(self, settings={name: _shown(value) for name, value in own.items()})
+        shown = {name: _shown(value) for name, value in own.items()}
+        # A copy, since its owner may change the estimator before the model to use is fitted.
+        yield replace(self, estimator=self._with({}), settings=shown)
         for combination in {repr(each): each for each in product(*values.values())}.values():
             settings = dict(zip(values, combination, strict=True))
             # As text, since 1 and 1.0 are equal and max_features tells them apart.
