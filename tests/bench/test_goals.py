@@ -331,7 +331,13 @@ def test_over_periods_the_trade_off_is_called_a_rough_guide(timed, tmp_path):
 
 @pytest.mark.parametrize(
     ("threshold", "shown"),
-    [(0.0123456, "0.0123"), (0.456789, "0.457"), (0.9996123456, "0.999612"), (1.0, "1")],
+    [
+        (0.0, "0, which flags everybody"),
+        (0.0123456, "0.0123"),
+        (0.456789, "0.457"),
+        (0.9996123456, "0.999612"),
+        (1.0, "1, which flags nobody"),
+    ],
 )
 def test_the_answer_gives_a_threshold_near_one_the_digits_that_tell_it_from_one(
     threshold, shown, tmp_path

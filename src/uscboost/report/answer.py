@@ -21,6 +21,7 @@ from uscboost.bench.results import Results
 from uscboost.report.document import cell, listing, threshold_cell
 from uscboost.report.facts import has_sweep, is_by_period
 
+_EXTREMES = {0.0: ", which flags everybody", 1.0: ", which flags nobody"}
 _SWEPT = (
     "This leaves the sweep's variants aside. To have inner folds choose among their values, give "
     "those as a grid."
@@ -29,7 +30,8 @@ _SWEPT = (
 
 def answer(results: Results) -> list[str]:
     decision = results.run["decision"]
-    key, positive = decision["algorithm"], results.datasets["classes"].iloc[0][1]
+    key, threshold = decision["algorithm"], decision["threshold"]
+    positive = results.datasets["classes"].iloc[0][1]
     counts = per_thousand(results, key)
     rates = {name: _count(found) for name, found in counts.items()}
     rule, lead = lead_over_no_model(results, key)
@@ -40,7 +42,7 @@ def answer(results: Results) -> list[str]:
     advice = _advice(model, doubts, warned=bool(warnings))
     return [
         f"{advice} flag a row if its probability of '{positive}' is above "
-        f"{threshold_cell(decision['threshold']).text}.",
+        f"{threshold_cell(threshold).text}{_EXTREMES.get(threshold, '')}.",
         f"Of every 1,000 rows, {rates['positives']} are '{positive}'. "
         f"It flags {rates['flagged']}, catches {rates['caught']} and raises "
         f"{rates['false_alarms']} false alarms. These were measured on rows that it had not seen, "

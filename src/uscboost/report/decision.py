@@ -182,5 +182,5 @@ def _importances(results: Results, key: str, folder: Path) -> list[Part]:
         f"How much worse it ranks test rows when one column is shuffled. {lines}"
         "Columns that say the same hide each other, and none of this shows a cause."
     )
-    columns = {"name": ("Column", ""), "mean": ("Loss of ROC AUC", ".4f")}
+    columns = {"name": ("Column", ""), "mean": ("Loss of ROC AUC", "z.4f")}
     return [Picture("importance", caption), frame_table("", losses.reset_index(), columns)]
