@@ -79,11 +79,12 @@ def test_a_threshold_that_could_not_be_used_is_refused():
         saved(WORDS, positive="fraud")[-1].threshold_ = 0.6
 
 
-def test_a_goals_model_is_unchanged_by_the_fit_that_it_refuses():
-    model = saved(WORDS, positive="fraud", goal="cost:5")
-    before = model.predict_proba(X)
-    with pytest.raises(TypeError, match="compare"):
-        model.fit(X[["age", "size"]], WORDS)
+@pytest.mark.parametrize(("goal", "cause"), [("cost:5", "`compare` again"), (None, "class 'lost'")])
+def test_a_model_is_unchanged_by_a_fit_that_it_refuses(goal, cause):
+    model = saved(WORDS, positive=["fraud", "late"], goal=goal)
+    before, labels = model.predict_proba(X), np.where(KINDS == 0, "ok" if goal else "lost", WORDS)
+    with pytest.raises((TypeError, ValueError), match=cause):
+        model.fit(X[["age", "size"]], labels)
     assert model.predict_proba(X).tolist() == before.tolist()
 
 

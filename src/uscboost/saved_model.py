@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn, Self
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
@@ -74,10 +75,18 @@ class OwnLabels(ClassifierMixin, BaseEstimator):
         return scores if self._order[1] == 1 else -scores
 
 
-class GoalModel(Pipeline):
-    def fit(self, X: Any, y: Any = None, **params: Any) -> NoReturn:
-        """Refuse before the first steps have learned anew, which would spoil the model."""
-        Decision().fit(X, y)
+class SavedModel(Pipeline):
+    steps: list[tuple[str, Any]]
+
+    def fit(self, X: Any, y: Any = None, **params: Any) -> Self:
+        """All steps or none: the last may refuse when the first have already learned anew."""
+        before = [(name, copy(step)) for name, step in self.steps]
+        try:
+            super().fit(X, y, **params)
+        except BaseException:
+            self.steps = before
+            raise
+        return self
 
 
 def refit(study: Study, algorithm_key: str, final: Training | None = None) -> Pipeline:
@@ -92,8 +101,7 @@ def refit(study: Study, algorithm_key: str, final: Training | None = None) -> Pi
             columns = RawColumns(dataset.notation, dataset.layout)
             columns.fit(training.table(form, training.rows))
         classifier = OwnLabels(unfitted, dataset.classes).holding(fitted)
-        steps = [("columns", columns), ("encoder", encoder), ("classifier", classifier)]
-        return GoalModel(steps) if study.goal else Pipeline(steps)
+        return SavedModel([("columns", columns), ("encoder", encoder), ("classifier", classifier)])
 
     def fit(form: Form) -> Pipeline:
         (encoder, X), model = training.encoded(form), training.unfitted(algorithm)
