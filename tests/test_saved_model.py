@@ -82,7 +82,7 @@ def test_a_threshold_that_could_not_be_used_is_refused():
 @pytest.mark.parametrize(("goal", "cause"), [("cost:5", "`compare` again"), (None, "class 'lost'")])
 def test_a_model_is_unchanged_by_a_fit_that_it_refuses(goal, cause):
     model = saved(WORDS, positive=["fraud", "late"], goal=goal)
-    before, labels = model.predict_proba(X), np.where(KINDS == 0, "ok" if goal else "lost", WORDS)
+    before, labels = model.predict_proba(X), np.where(KINDS == 0, "lost", WORDS)
     with pytest.raises((TypeError, ValueError), match=cause):
         model.fit(X[["age", "size"]], labels)
     assert model.predict_proba(X).tolist() == before.tolist()

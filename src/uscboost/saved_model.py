@@ -80,6 +80,8 @@ class SavedModel(Pipeline):
 
     def fit(self, X: Any, y: Any = None, **params: Any) -> Self:
         """All steps or none: the last may refuse when the first have already learned anew."""
+        if isinstance(last := getattr(self.steps[-1][1], "estimator", None), Decision):
+            last.fit(X, y)  # its refusal comes before any complaint about the rows
         before = [(name, copy(step)) for name, step in self.steps]
         try:
             super().fit(X, y, **params)
