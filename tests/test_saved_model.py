@@ -55,6 +55,37 @@ def test_a_model_is_not_fitted_again_on_labels_that_it_cannot_name(y, positive, 
         saved(y, positive=positive).fit(X, again)
 
 
+def saved_from_file(table, arguments):
+    table.to_csv("rows.csv", index=False)
+    common = "compare rows.csv --target state --save-model m.joblib cv.repeats=1 n_jobs=1"
+    assert main([*common.split(), *arguments.split()]) == 0
+    return joblib.load("m.joblib")
+
+
+@pytest.mark.usefixtures("empty_folder")
+def test_a_model_fitted_again_on_its_own_file_is_the_same_model():
+    table = X.assign(
+        size=[f"${value:,.0f}" for value in 1000 * X["size"]],
+        zone=100 * (np.arange(300) % 7),
+        fine=KINDS,
+        state=KINDS // 2,
+    )
+    model = saved_from_file(table, "--nominal zone --drop fine algorithms=[logistic]")
+    for dtype in (None, str, object):
+        rows = pd.read_csv("rows.csv", dtype=dtype)
+        for table in (rows, rows.rename(columns=str.upper)):
+            again = clone(model).fit(table, KINDS // 2)
+            assert again.predict_proba(rows) == pytest.approx(model.predict_proba(rows))
+
+
+def test_a_model_fitted_again_takes_an_array_or_other_columns():
+    y, wider = KINDS // 2, X.drop(columns="age").assign(new=rng.normal(KINDS))
+    of_array = uscboost.compare(X.to_numpy(), y, [LogisticRegression()], repeats=1).model
+    for model, rows in ((of_array, X.to_numpy()[::-1]), (saved(y), wider)):
+        peer = LogisticRegression().fit(rows, y)
+        assert model.fit(rows, y).predict_proba(rows) == pytest.approx(peer.predict_proba(rows))
+
+
 @pytest.mark.usefixtures("empty_folder")
 def test_a_threshold_that_the_user_sets_is_used_and_saved(capsys):
     model = saved(WORDS, positive="fraud", goal="cost:5")

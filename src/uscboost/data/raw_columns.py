@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from decimal import Decimal
 from types import MappingProxyType
 from typing import Any, Self
@@ -14,7 +15,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from uscboost.data.advice import few, together
 from uscboost.data.cells import NA_WORDS, Notation, categories_of, is_nominal, loose, recoded
 from uscboost.data.columns import as_numbers
-from uscboost.data.dataset import find_name
+from uscboost.data.dataset import find_name, plain_name
 from uscboost.data.drift import (
     LEAST_SHIFT,
     Mix,
@@ -59,7 +60,11 @@ class RawColumns(TransformerMixin, BaseEstimator):
         self.notation = notation
         self.layout = layout
 
+    def __sklearn_clone__(self) -> Self:
+        return copy(self)  # with each column's kind, which new rows may not show
+
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        """On a table that has been read: its columns are numbers, categories or plain text."""
         self.texts_ = [name for name, dtype in X.dtypes.items() if dtype == "str"]
         self.categories_: dict[str, Sequence[str] | None] = dict.fromkeys(X)
         profiles, mixes, whole = {}, {}, set()
@@ -81,26 +86,26 @@ class RawColumns(TransformerMixin, BaseEstimator):
         return self
 
     def fit_transform(self, X: pd.DataFrame, y: Any = None) -> pd.DataFrame:
-        with warnings.catch_warnings(action="ignore", category=PandasReadingWarning):
-            return self.fit(X).transform(X)
+        """On raw rows, when a model is fitted again. Columns left out the first time stay out."""
+        frame, columns = self._named(X), {}
+        first = dict.fromkeys((self.layout or {}).get("columns", self.categories_))
+        respelled = {plain_name(name): name for name in first if name not in frame}
+        with warnings.catch_warnings(action="ignore"):  # the rows need not be like the first
+            for given, column in frame.items():
+                name = given if given in first else respelled.get(plain_name(given), given)
+                if name in self.categories_ and not is_nominal(column):
+                    columns[name] = self._read(column.rename(name))
+                elif name in self.categories_ or name not in first:
+                    columns[name] = column
+            return self.fit(pd.DataFrame(columns)).transform(X)
 
     def text_columns(self) -> tuple[str, ...]:
         known = self.categories_
         return tuple(name for name in known if known[name] is not None or name in self.texts_)
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        X, width = from_other_frames(X), (self.layout or {}).get("array_width")
-        if not isinstance(X, pd.DataFrame):
-            if not width:
-                raise TypeError("Pass a DataFrame: the model finds its columns by name.")
-            X = pd.DataFrame(X.toarray() if issparse(X) else X)
-            if X.shape[1] != width:
-                raise ValueError(f"X has {X.shape[1]} columns, and the model was given {width}.")
-        names = self._names(X.columns)
-        frame = X.set_axis(names, axis=1)
-        if frame.index.dtype.kind != "i" or not frame.index.is_unique:  # errors name a row by it
-            frame = frame.reset_index(drop=True)
-        columns, problems = {}, {}
+        frame = self._named(X)
+        names, columns, problems = list(frame), {}, {}
         for name in self.categories_:
             try:
                 found = name if name in frame else names[find_name("column", name, names)]
@@ -110,6 +115,19 @@ class RawColumns(TransformerMixin, BaseEstimator):
         if problems:
             raise together(problems)
         return pd.DataFrame(columns).reset_index(drop=True)
+
+    def _named(self, X: Any) -> pd.DataFrame:
+        X, width = from_other_frames(X), (self.layout or {}).get("array_width")
+        if not isinstance(X, pd.DataFrame):
+            if not width:
+                raise TypeError("Pass a DataFrame: the model finds its columns by name.")
+            X = pd.DataFrame(X.toarray() if issparse(X) else X)
+            if X.shape[1] != width:
+                raise ValueError(f"X has {X.shape[1]} columns, and the model was given {width}.")
+        frame = X.set_axis(self._names(X.columns), axis=1)
+        if frame.index.dtype.kind != "i" or not frame.index.is_unique:  # errors name a row by it
+            frame = frame.reset_index(drop=True)
+        return frame
 
     def _names(self, columns: pd.Index) -> list[str]:
         """Without a header, columns are known by their places, and the target may be left out."""
