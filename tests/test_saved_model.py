@@ -78,6 +78,23 @@ def test_a_model_fitted_again_on_its_own_file_is_the_same_model():
             assert again.predict_proba(rows) == pytest.approx(model.predict_proba(rows))
 
 
+@pytest.mark.usefixtures("empty_folder")
+@pytest.mark.parametrize("rows", [60, 900])
+def test_a_model_fitted_again_is_tuned_on_all_of_the_new_rows(rows):
+    tuned = "algorithms=[cart] +algorithms.cart.grid={max_depth:[1,2]} threshold=tuned"
+    model = saved_from_file(X.assign(state=KINDS // 2), tuned)
+    before = model.predict(X)
+    assert clone(model).fit(X, KINDS // 2).predict(X).tolist() == before.tolist()
+
+    # Only the last rows have positives, and it takes two cuts to find them.
+    place = np.arange(rows) * 30 // rows
+    new, y = pd.DataFrame({"size": place, "age": 0.0}), np.isin(place, [21, 22, 23, 24]).astype(int)
+    fitted = model.fit(new, y)[-1].estimator_
+    assert fitted.estimator_.best_params_ == {"max_depth": 2}
+    assert np.isfinite(fitted.threshold_)
+    assert model.predict(new).tolist() == y.tolist()
+
+
 def test_a_model_fitted_again_takes_an_array_or_other_columns():
     y, wider = KINDS // 2, X.drop(columns="age").assign(new=rng.normal(KINDS))
     of_array = uscboost.compare(X.to_numpy(), y, [LogisticRegression()], repeats=1).model

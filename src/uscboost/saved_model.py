@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metaestimators import available_if
 from threadpoolctl import threadpool_limits
@@ -16,7 +17,9 @@ from uscboost.analysis.standing import standing
 from uscboost.arrays import Array
 from uscboost.bench.decision import Decision
 from uscboost.bench.results import Results
+from uscboost.bench.splits import INNER_FOLDS, stratified
 from uscboost.bench.study import Study
+from uscboost.bench.threshold import THRESHOLD_FOLDS, TunedThreshold
 from uscboost.bench.training import Training
 from uscboost.data.dataset import class_numbers
 from uscboost.data.encoder import Encoder, Form
@@ -28,6 +31,20 @@ def _inner_has(method: str) -> Callable[[Any], bool]:
     return lambda self: hasattr(getattr(self, "estimator_", self.estimator), method)
 
 
+def _redraw_inner_folds(model: Any, labels: Array) -> None:
+    """A comparison's tuners hold theirs as row numbers, which suit no table of another length."""
+
+    def fitting(splits: Sequence[Any], folds: int) -> Sequence[Any]:
+        if max(np.max(rows) for split in splits for rows in split) + 1 == len(labels):
+            return splits
+        return stratified(labels, None, int(np.bincount(labels).min().clip(2, folds)), seed=0)
+
+    if isinstance(model, TunedThreshold):
+        model.splits, model = fitting(model.splits, THRESHOLD_FOLDS), model.estimator
+    if isinstance(model, GridSearchCV) and isinstance(model.cv, list):
+        model.cv = fitting(model.cv, INNER_FOLDS)
+
+
 class OwnLabels(ClassifierMixin, BaseEstimator):
     """Fits on places in `labels`, as the comparison did, and answers with the labels."""
 
@@ -36,7 +53,9 @@ class OwnLabels(ClassifierMixin, BaseEstimator):
         self.labels = labels
 
     def fit(self, X: Any, y: Any) -> Self:
-        return self.holding(clone(self.estimator).fit(X, class_numbers(y, list(self.labels))))
+        places, model = class_numbers(y, list(self.labels)), clone(self.estimator)
+        _redraw_inner_folds(model, places)
+        return self.holding(model.fit(X, places))
 
     def holding(self, fitted: Any) -> Self:
         self.classes_, self._order = np.unique(np.asarray(self.labels), return_index=True)
