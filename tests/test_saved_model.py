@@ -38,6 +38,10 @@ def test_a_model_fitted_again_knows_which_labels_are_positive(y, positive, again
     assert (model.predict(X) == name).tolist() == peer.predict(X).tolist()
     place = model.classes_.tolist().index(name)
     assert model.predict_proba(X)[:, place] == pytest.approx(peer.predict_proba(X)[:, 1])
+    weights = X["age"].abs()
+    assert model.score(X, again, sample_weight=weights) == pytest.approx(
+        peer.score(X, np.isin(y, positive), weights)
+    )
 
 
 @pytest.mark.parametrize(

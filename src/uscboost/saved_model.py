@@ -21,7 +21,7 @@ from uscboost.bench.splits import INNER_FOLDS, stratified
 from uscboost.bench.study import Study
 from uscboost.bench.threshold import THRESHOLD_FOLDS, TunedThreshold
 from uscboost.bench.training import Training
-from uscboost.data.dataset import class_numbers
+from uscboost.data.dataset import class_numbers, has_merged
 from uscboost.data.encoder import Encoder, Form
 from uscboost.data.raw_columns import RawColumns as RawColumns  # older files look for it here
 from uscboost.errors import distinct_warnings
@@ -81,6 +81,12 @@ class OwnLabels(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> Array:
         places = np.asarray(self.estimator_.predict(X)).astype(int).ravel()
         return np.asarray(np.take(self.labels, places))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy. A label that was merged counts as its class."""
+        if has_merged(classes := list(self.labels)):
+            y = np.take(classes, class_numbers(y, classes))
+        return float(super().score(X, y, sample_weight))
 
     @available_if(_inner_has("predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Array:

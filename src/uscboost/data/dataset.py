@@ -160,6 +160,11 @@ def number_classes(target: pd.Series, positive: Sequence[Any]) -> tuple[Array, t
     return np.isin(codes, list(chosen)).astype(np.int64), classes
 
 
+def has_merged(classes: list[Any]) -> bool:
+    """Whether `number_classes` gave one of them to several labels."""
+    return len(classes) == 2 and (classes[0] == f"not {classes[1]}" or " + " in str(classes[1]))
+
+
 def class_numbers(target: Any, classes: list[Any]) -> Array:
     """For other rows, among classes that `number_classes` named, and may have merged."""
     codes, names = pd.factorize(np.asarray(target, object).ravel())
