@@ -49,6 +49,13 @@ def test_a_model_of_durations_also_takes_whole_days_and_seconds(cell, seconds):
     assert as_numbers(column(cell), trained_on("26:00:00")).tolist() == [seconds]
 
 
+@pytest.mark.parametrize("dtype", ["timedelta64[s]", object])
+def test_a_model_of_whole_days_from_a_csv_takes_the_durations_that_were_written(dtype):
+    written = pd.Series(pd.to_timedelta(range(20), "D")).to_csv(index=False).splitlines()[1:]
+    later = column(timedelta(days=168), timedelta(hours=36), None).astype(dtype)
+    np.testing.assert_equal(as_numbers(later, trained_on(*written)).tolist(), [168, 1.5, np.nan])
+
+
 def test_very_short_and_very_long_durations_share_a_column():
     cells = column("0 days 00:00:01.000000001", "2 days 00:00:00", "999999999:00:00")
     assert typed(cells, Notation())[0].tolist() == [1.000000001, 172800, 999_999_999 * 3600]

@@ -57,11 +57,13 @@ def typed(column: pd.Series, notation: Notation) -> tuple[pd.Series, NumberStyle
 
 def as_numbers(column: pd.Series, notation: Notation) -> pd.Series:
     """For a column that is known to hold numbers."""
+    style = (notation.styles or {}).get(column.name, NumberStyle())
+    if style.unit == "day" and is_duration(column):  # pandas writes whole days as `168 days`
+        column = pd.to_timedelta(column) / pd.Timedelta(days=1)
     if (numbers := notation.stored_numbers(column)) is None:
         texts = notation.texts(column.astype(object))
         if (truths := truth_values(texts)) is not None:
             return truths
-        style = (notation.styles or {}).get(column.name, NumberStyle())
         if style.unit == SECONDS and any(map(may_be_duration, categories_of(texts))):
             return _seconds(texts, training=False)
         texts = _in_usual_form(texts, style)
