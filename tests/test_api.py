@@ -95,6 +95,16 @@ def test_a_group_is_never_split(spy):
     assert all(not trained & tested for trained, tested in spy.log)
 
 
+def test_groups_may_be_named_by_their_column_which_is_then_no_feature():
+    frame, patient = pd.DataFrame(X), np.arange(100) // 4
+    named = compare(frame.assign(patient=patient), Y, "cart", groups="patient", repeats=1)
+    given = compare(frame, Y, "cart", groups=patient, repeats=1)
+    pd.testing.assert_frame_equal(named.scores, given.scores)
+    assert named.model.predict(frame).tolist() == given.model.predict(frame).tolist()
+    with pytest.raises(InputError, match="Unknown column 'ward'"):
+        compare(frame, Y, "cart", groups="ward")
+
+
 def test_a_grid_sees_training_folds_only(spy):
     dataset = Dataset("data", "data", pd.DataFrame({"row": np.arange(100.0)}), Y, (0, 1))
     study = Study(

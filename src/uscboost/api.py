@@ -67,8 +67,8 @@ def compare(
         What the model is for: "f1", "gmean", "mcc", "balanced_accuracy", "cost:20" (a miss costs 20
         false alarms), "recall:0.8" or "precision:0.5". Each model is then calibrated and gets its
         threshold on inner folds, and their blend joins them.
-    groups : array-like of shape (n_samples,), default=None
-        Rows with the same value stay in one fold.
+    groups : str or array-like of shape (n_samples,), default=None
+        A column of X, or each row's group. Rows with the same value stay in one fold.
     time : str or array-like of shape (n_samples,), default=None
         A column of X, or each row's time. Models are then tested on rows later than they saw.
     keep : list of str, default=()
@@ -142,19 +142,21 @@ def _dataset(X: Any, y: Any, groups: Any, time: Any, positive: Any, keep: Any) -
     check_shape(*np.shape(X))
     features = pd.DataFrame(X.toarray() if issparse(X) else X).reset_index(drop=True)
     *names, target, group, when = column_names([*features.columns, "y", "groups", "time"])
-    frame, beside = features.set_axis(names, axis=1), {target: y, group: groups, when: time}
-    if np.isscalar(time):  # a column's name
-        beside[when], when = None, str(time)
-    for name, values in beside.items():
-        if values is None and name != target:
-            continue
+    frame = features.set_axis(names, axis=1)
+
+    def added(name: str, values: Any) -> str:
         if np.shape(values := from_other_frames(values)) not in ((len(frame),), (len(frame), 1)):
             raise InputError(
                 f"{name} must have one value for each of the {len(frame):,} rows of X, and its "
                 f"shape is {np.shape(values)}."
             )
         frame[name] = pd.DataFrame(values).iloc[:, 0].array
-    group, when = "" if groups is None else group, "" if time is None else when
+        return name
+
+    def column(name: str, values: Any) -> str:
+        return "" if values is None else str(values) if np.isscalar(values) else added(name, values)
+
+    target, group, when = added(target, y), column(group, groups), column(when, time)
     spec = DatasetSpec(target=target, positive=positive, keep=keep, group=group, time=when)
     try:
         return prepare(OWN_KEY, RawTable(frame, given=given), spec)
