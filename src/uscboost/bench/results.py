@@ -53,6 +53,11 @@ class Results:
         return {name: metric["title"] for name, metric in self.run["metrics"].items()}
 
     @property
+    def has_tuned_thresholds(self) -> bool:
+        """By `threshold=tuned`. A goal chooses its own."""
+        return bool(self.run["protocol"].get("threshold") == "tuned")
+
+    @property
     def failures(self) -> pd.DataFrame:
         return self.messages[self.messages["kind"] == "error"]
 

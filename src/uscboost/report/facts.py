@@ -37,7 +37,7 @@ def tuning_note(results: Results) -> str:
 
 
 def tunes_thresholds(results: Results) -> bool:
-    return bool(results.run.get("goal")) or results.run["protocol"].get("threshold") == "tuned"
+    return bool(results.run.get("goal")) or results.has_tuned_thresholds
 
 
 def own_threshold(results: Results, metric: str) -> str:
@@ -61,7 +61,7 @@ def protocol_text(results: Results) -> str:
     grouped = results.datasets["grouped"].any()
     # A group may be in both files, or in several periods.
     rules = ", each group in one fold" if grouped and kinds not in ({"test"}, {"time"}) else ""
-    if protocol.get("threshold") == "tuned":
+    if results.has_tuned_thresholds:
         rules += f", with thresholds tuned for {results.metric_titles[results.run['metric']]}"
     elif results.run.get("goal") and "decision" not in results.run:  # or the answer says so
         rules += f", with thresholds chosen for the goal {results.run['goal']}"

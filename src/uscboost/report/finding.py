@@ -59,7 +59,7 @@ def _scope(results: Results) -> str:
         limits.append("with no label swapped")
     if goal := results.run.get("goal"):
         limits.append(f"at thresholds chosen for the goal {goal}")
-    elif results.run["protocol"].get("threshold") == "tuned":
+    elif results.has_tuned_thresholds:
         limits.append("at tuned thresholds")
     if has_sweep(results):
         limits.append("leaving the variants aside")

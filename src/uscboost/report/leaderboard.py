@@ -100,7 +100,7 @@ def _metric_columns(results: Results) -> dict[str, _Column]:
 
 def _columns(results: Results) -> dict[str, _Column]:
     every = _metric_columns(results)
-    metric, is_tuned = results.run["metric"], "f1_tuned" in every
+    metric, is_tuned = results.run["metric"], results.has_tuned_thresholds
     headline = [*BOTH_WAYS_METRICS, "average_precision", "brier"] if is_tuned else HEADLINE_METRICS
     names = [metric, *headline, *(name for name in every if name not in METRICS)]
     columns = {name: every[name] for name in names if name != f"{metric}_tuned"}
@@ -150,7 +150,7 @@ def _what_is_shown(results: Results) -> str:
 
 def _remarks(results: Results) -> str:
     remarks = [why_pooled(results)] if "pooled_f1" in _columns(results) else []
-    if "f1_tuned" in results.metric_titles:
+    if results.has_tuned_thresholds:
         remarks = ["Each tuned metric has its own threshold, and times include the tuning."]
     remarks += filter(None, [tuning_note(results) * (not is_single(results)), reuse_note(results)])
     if cached := int(results.timings["cached"].sum()):

@@ -17,7 +17,7 @@ _WAYS = ("default", "tuned")
 
 
 def thresholds_section(results: Results, folder: Path) -> Section | None:
-    if results.run["protocol"].get("threshold") != "tuned":
+    if not results.has_tuned_thresholds:
         return None
     means = threshold_means(results)
     if means.empty:
