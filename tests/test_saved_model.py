@@ -99,6 +99,14 @@ def test_a_model_fitted_again_is_tuned_on_all_of_the_new_rows(rows):
     assert model.predict(new).tolist() == y.tolist()
 
 
+@pytest.mark.parametrize("name", ["age", "zone"])
+def test_a_model_fitted_again_takes_a_category_of_numbers_as_nominal(name):
+    y, zones = KINDS // 2, pd.Categorical(np.arange(300) % 4)
+    model = saved(y).fit(rows := X.assign(**{name: zones}), y)
+    peer = LogisticRegression().fit(one_hot := pd.get_dummies(rows), y)
+    assert model.predict_proba(rows) == pytest.approx(peer.predict_proba(one_hot))
+
+
 def test_a_model_fitted_again_takes_an_array_or_other_columns():
     y, wider = KINDS // 2, X.drop(columns="age").assign(new=rng.normal(KINDS))
     of_array = uscboost.compare(X.to_numpy(), y, [LogisticRegression()], repeats=1).model

@@ -14,7 +14,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from uscboost.data.advice import few, together
 from uscboost.data.cells import NA_WORDS, Notation, categories_of, is_nominal, loose, recoded
-from uscboost.data.columns import as_numbers
+from uscboost.data.columns import as_numbers, typed
 from uscboost.data.dataset import find_name, plain_name
 from uscboost.data.drift import (
     LEAST_SHIFT,
@@ -96,7 +96,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
                 if name in self.categories_ and not is_nominal(column):
                     columns[name] = self._read(column.rename(name))
                 elif name in self.categories_ or name not in first:
-                    columns[name] = column
+                    columns[name] = typed(column, self.notation)[0]
             return self.fit(pd.DataFrame(columns)).transform(X)
 
     def text_columns(self) -> tuple[str, ...]:
