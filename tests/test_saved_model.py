@@ -107,6 +107,13 @@ def test_a_model_fitted_again_takes_a_category_of_numbers_as_nominal(name):
     assert model.predict_proba(rows) == pytest.approx(peer.predict_proba(one_hot))
 
 
+def test_a_fit_without_a_column_does_not_change_the_next_fit():
+    model = saved(y := KINDS // 2)
+    before = model.predict_proba(X)
+    model.fit(X.drop(columns="size"), y).fit(X.astype(str), y)
+    assert model.predict_proba(X) == pytest.approx(before)
+
+
 def test_a_model_fitted_again_takes_an_array_or_other_columns():
     y, wider = KINDS // 2, X.drop(columns="age").assign(new=rng.normal(KINDS))
     of_array = uscboost.compare(X.to_numpy(), y, [LogisticRegression()], repeats=1).model

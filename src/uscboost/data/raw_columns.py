@@ -55,6 +55,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
     profiles_: Mapping[str, Profile | None] = MappingProxyType({})
     mixes_: Mapping[str, Mix] = MappingProxyType({})
     whole_: Collection[str] = ()  # the columns of whole numbers
+    _first: "RawColumns | None" = None  # as it was before it was fitted again
 
     def __init__(self, notation: Notation, layout: Mapping[str, Any] | None = None) -> None:
         self.notation = notation
@@ -87,15 +88,16 @@ class RawColumns(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: pd.DataFrame, y: Any = None) -> pd.DataFrame:
         """On raw rows, when a model is fitted again. Columns left out the first time stay out."""
+        self._first = first = self._first or copy(self)
         frame, columns = self._named(X), {}
-        first = dict.fromkeys((self.layout or {}).get("columns", self.categories_))
-        respelled = {plain_name(name): name for name in first if name not in frame}
+        names = dict.fromkeys((self.layout or {}).get("columns", first.categories_))
+        respelled = {plain_name(name): name for name in names if name not in frame}
         with warnings.catch_warnings(action="ignore"):  # the rows need not be like the first
             for given, column in frame.items():
-                name = given if given in first else respelled.get(plain_name(given), given)
-                if name in self.categories_ and not is_nominal(column):
-                    columns[name] = self._read(column.rename(name))
-                elif name in self.categories_ or name not in first:
+                name = given if given in names else respelled.get(plain_name(given), given)
+                if name in first.categories_ and not is_nominal(column):
+                    columns[name] = first._read(column.rename(name))
+                elif name in first.categories_ or name not in names:
                     columns[name] = typed(column, self.notation)[0]
             return self.fit(pd.DataFrame(columns)).transform(X)
 
