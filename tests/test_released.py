@@ -9,6 +9,7 @@ from pathlib import Path
 import joblib
 import pandas as pd
 import pytest
+from sklearn.base import clone
 
 from uscboost.cli.main import main
 
@@ -37,6 +38,13 @@ def test_a_users_program_prints_what_it_did(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("file", sorted(STORED.glob("*.joblib")), ids=lambda file: file.stem)
 def test_a_saved_model_predicts_what_it_did(file):
     assert_predicts_as_it_did(file.stem, joblib.load(file), ROWS)
+
+
+def test_a_clone_that_was_stored_before_its_fit_can_be_fitted():
+    model, X = joblib.load(STORED / "logistic.joblib"), ROWS[["income", "age", "job"]]
+    expected = clone(model).fit(X, ROWS["state"]).predict_proba(X)
+    del model[0].categories_  # the release's clones had only their arguments
+    assert model.fit(X, ROWS["state"]).predict_proba(X) == pytest.approx(expected)
 
 
 def test_pickled_classifiers_predict_what_they_did():

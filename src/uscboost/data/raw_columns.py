@@ -90,14 +90,15 @@ class RawColumns(TransformerMixin, BaseEstimator):
         """On raw rows, when a model is fitted again. Columns left out the first time stay out."""
         self._first = first = self._first or copy(self)
         frame, columns = self._named(X), {}
-        names = dict.fromkeys((self.layout or {}).get("columns", first.categories_))
+        known = getattr(first, "categories_", {})  # older clones lack it
+        names = dict.fromkeys((self.layout or {}).get("columns", known))
         respelled = {plain_name(name): name for name in names if name not in frame}
         with warnings.catch_warnings(action="ignore"):  # the rows need not be like the first
             for given, column in frame.items():
                 name = given if given in names else respelled.get(plain_name(given), given)
-                if name in first.categories_ and not is_nominal(column):
+                if name in known and not is_nominal(column):
                     columns[name] = first._read(column.rename(name))
-                elif name in first.categories_ or name not in names:
+                elif name in known or name not in names:
                     columns[name] = typed(column, self.notation)[0]
             return self.fit(pd.DataFrame(columns)).transform(X)
 
