@@ -4,13 +4,14 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from uscboost.bench.results import Results
 from uscboost.report.looks import COLOURS, look, places
 from uscboost.report.markup import one_line
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 __all__ = ["COLOURS", "DPI", "figure", "label", "legend_above", "series_style", "styles"]
@@ -78,6 +79,20 @@ def label(text: str) -> str:
     """Short enough for an axis. The middle goes, since names often differ at their ends."""
     text, half = one_line(text), _LONGEST_LABEL // 2
     return text if len(text) <= _LONGEST_LABEL else f"{text[:half]}…{text[1 - half :]}"
+
+
+def log_scale(axes: "Axes", side: Literal["x", "y"]) -> None:
+    """Call it after plotting. Over a narrow range, powers of ten alone would label nothing."""
+    from matplotlib.ticker import LogLocator, MaxNLocator
+
+    axes.set(**{f"{side}scale": "log"})
+    axis = axes.xaxis if side == "x" else axes.yaxis
+    axis.set(major_formatter="{x:,.10g}", minor_formatter="")
+    low, high = axis.get_view_interval()
+    if high < 6 * low:
+        axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    elif high < 100 * low:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 30 * low else (1, 3)))
 
 
 def legend_above(drawn: "Figure", handles: list[Any], titles: Any, columns: int = 0) -> None:

@@ -16,7 +16,7 @@ from uscboost.report.document import (
     frame_table,
     listing,
 )
-from uscboost.report.drawing import figure, legend_above, styles
+from uscboost.report.drawing import figure, legend_above, log_scale, styles
 from uscboost.report.facts import is_single, quality
 from uscboost.report.leaderboard import explorer, leaderboard_table
 from uscboost.report.tables import table2_frame
@@ -82,8 +82,8 @@ def _picture(results: Results, board: pd.DataFrame, folder: Path) -> Picture:
                 axes.plot(1000 * row["fit_seconds"], row[metric], **style[key])[0]
                 for key, row in board.iterrows()
             ]
-            axes.set(xscale="log", ylabel=capitalized(results.metric_titles[metric]))
-            axes.xaxis.set(major_formatter="{x:,g}", minor_formatter="")
+            axes.set_ylabel(capitalized(results.metric_titles[metric]))
+            log_scale(axes, "x")
             axes.grid()
         drawn.supxlabel("Mean fit time (ms), on one thread", size="medium")
         legend_above(drawn, handles, results.algorithms.loc[board.index, "title"])

@@ -10,7 +10,7 @@ from uscboost.bench.metrics import METRICS
 from uscboost.bench.results import Results
 from uscboost.csv_text import write_csv
 from uscboost.report.document import Part, Picture, Section, capitalized, frame_table, listing
-from uscboost.report.drawing import figure, label, legend_above, styles
+from uscboost.report.drawing import figure, label, legend_above, log_scale, styles
 from uscboost.report.facts import is_single, marked_titles
 
 QUALITY = ("f1", "gmean", "average_precision")
@@ -48,16 +48,10 @@ def cost_section(results: Results, folder: Path) -> Section | None:
                 ]
                 for key in titles.index
             ]
-            axes.set(
-                xscale="log",
-                ylabel=measure,
-                xlabel=f"Rows of {label(results.datasets.loc[largest, 'title'])}",
-            )
-            axes.set_xticks(resized["rows"].unique())
+            axes.set(ylabel=measure, xlabel=f"Rows of {label(results.datasets['title'][largest])}")
+            log_scale(axes, "x")
             if resized[column].notna().any():
-                axes.set_yscale("log", base=10 if column == "rows_fitted" else 2)
-            for axis in (axes.xaxis, axes.yaxis):
-                axis.set(major_formatter="{x:,.6g}", minor_formatter="")
+                log_scale(axes, "y")
             axes.grid()
         legend_above(drawn, handles, titles)
     named = cells.assign(

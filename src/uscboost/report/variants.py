@@ -18,7 +18,7 @@ from uscboost.report.document import (
     cell,
     frame_table,
 )
-from uscboost.report.drawing import figure, label, legend_above, styles
+from uscboost.report.drawing import figure, label, legend_above, log_scale, styles
 from uscboost.report.facts import has_sweep, quality
 
 _SELECTS = "Means over the datasets. Picking the best selects on the test folds."
@@ -78,8 +78,7 @@ def _curves(
                     for base, values in of_bases.items()
                 ]
                 if 0 < 20 * places.min() <= places.max():
-                    axes.set_xscale("log")
-                    axes.xaxis.set(major_formatter="{x:,g}", minor_formatter="")
+                    log_scale(axes, "x")
                 axes.set_ylabel(label(capitalized(results.metric_titles[metric])))
                 axes.grid()
             drawn.supxlabel(label(argument), size="medium")
