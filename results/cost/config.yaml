@@ -7,6 +7,7 @@ max_depth: 5
 metric: f1
 threshold: default
 goal: null
+unblended: []
 scorers: {}
 scores: false
 sweep: {}
