@@ -107,6 +107,27 @@ def test_a_model_fitted_again_takes_a_category_of_numbers_as_nominal(name):
     assert model.predict_proba(rows) == pytest.approx(peer.predict_proba(one_hot))
 
 
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda numbers: numbers.map("{} kg".format),
+        lambda numbers: numbers.map("${:,.2f}".format),
+        lambda numbers: numbers.astype(str).where(numbers > 4000, "<4001"),
+        lambda numbers: pd.to_timedelta(numbers, "s"),
+        lambda numbers: pd.to_timedelta(numbers, "s").astype(str),
+    ],
+    ids=["unit", "currency", "bound", "duration", "duration as text"],
+)
+def test_a_model_fitted_again_remembers_how_a_new_column_is_written(write):
+    y, numbers = KINDS // 2, (5000 + 1000 * X["size"]).astype(int).clip(lower=4000)
+    rows = X[["age"]].assign(new=write(numbers))
+    plain = saved(y).fit(clean := rows.assign(new=numbers), y)
+    model = saved(y).fit(rows, y)
+    assert model.predict_proba(rows).tolist() == plain.predict_proba(clean).tolist()
+    with pytest.raises(ValueError, match="'new' holds numbers, but"):  # until the next fit
+        model.fit(clean, y).predict(rows)
+
+
 def test_a_fit_without_a_column_does_not_change_the_next_fit():
     model = saved(y := KINDS // 2)
     before = model.predict_proba(X)

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from decimal import Decimal
 from types import MappingProxyType
 from typing import Any, Self
@@ -89,7 +90,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: pd.DataFrame, y: Any = None) -> pd.DataFrame:
         """On raw rows, when a model is fitted again. Columns left out the first time stay out."""
         self._first = first = self._first or copy(self)
-        frame, columns = self._named(X), {}
+        frame, columns, styles = self._named(X), {}, dict(first.notation.styles or {})
         known = getattr(first, "categories_", {})  # older clones lack it
         names = dict.fromkeys((self.layout or {}).get("columns", known))
         respelled = {plain_name(name): name for name in names if name not in frame}
@@ -99,7 +100,10 @@ class RawColumns(TransformerMixin, BaseEstimator):
                 if name in known and not is_nominal(column):
                     columns[name] = first._read(column.rename(name))
                 elif name in known or name not in names:
-                    columns[name] = typed(column, self.notation)[0]
+                    columns[name], style = typed(column, first.notation)
+                    if style is not None:
+                        styles[name] = style
+            self.notation = replace(first.notation, styles=styles)
             return self.fit(pd.DataFrame(columns)).transform(X)
 
     def text_columns(self) -> tuple[str, ...]:
