@@ -60,6 +60,8 @@ def as_numbers(column: pd.Series, notation: Notation) -> pd.Series:
     style = (notation.styles or {}).get(column.name, NumberStyle())
     if style.unit == "day" and is_duration(column):  # pandas writes whole days as `168 days`
         column = pd.to_timedelta(column) / pd.Timedelta(days=1)
+    elif style.unit != SECONDS and is_duration(column):  # seconds would be a guess at the unit
+        column = column.astype("str")
     if (numbers := notation.stored_numbers(column)) is None:
         texts = notation.texts(column.astype(object))
         if (truths := truth_values(texts)) is not None:
