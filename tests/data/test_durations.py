@@ -79,6 +79,12 @@ def test_another_cell_among_durations_is_refused(cell):
         as_numbers(column(*cells), trained_on("26:00:00"))
 
 
+@pytest.mark.parametrize("cells", [("3", "4"), [f"{n} seconds" for n in range(20)]])
+def test_a_model_of_other_numbers_refuses_durations(cells):
+    with pytest.raises(InputError, match="'26:00:00' in data row 1"):
+        as_numbers(column("26:00:00"), trained_on(*cells))
+
+
 @pytest.mark.parametrize("dtype", ["str", "timedelta64[s]", object])
 @pytest.mark.parametrize("unit", ["", "min", "seconds"])
 def test_a_model_of_other_numbers_refuses_durations_but_not_their_gaps(unit, dtype):
