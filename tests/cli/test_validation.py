@@ -342,6 +342,34 @@ def test_truth_values_may_have_gaps_that_training_did_not():
     np.testing.assert_array_equal(dataset.as_given["column"][60:63], [0, np.nan, 1])
 
 
+@pytest.mark.parametrize("formats", ["csv csv", "xlsx csv", "parquet xlsx", "csv parquet"])
+@pytest.mark.parametrize(
+    ("trained", "later"),
+    [
+        ([True, False], [0, 1, 1]),
+        (["TRUE", "FALSE", None], [0.0, 1.0, 1.0]),
+        (pd.Categorical(["1", "0"]), [False, True, True]),
+    ],
+    ids=["whole", "fractions", "declared"],
+)
+def test_one_and_zero_stand_for_true_and_false(trained, later, formats):
+    first, second = formats.split()
+    column = pd.Series(trained).sample(60, replace=True, random_state=0).array
+    dataset = joined((f"t.{first}", column), (f"later.{second}", later * 20))
+    yes, no = (list(column).index(value) for value in trained[:2])
+    for table in (dataset.features, dataset.as_given):
+        assert table["column"][60:63].tolist() == table["column"][[no, yes, yes]].tolist()
+    assert "did not see" not in " ".join(dataset.notes)
+
+
+@pytest.mark.parametrize(
+    ("trained", "unseen"), [(["true", "false", "maybe"], "1, 2"), (["true", "false"], "2")]
+)
+def test_other_codes_are_no_truth_values(trained, unseen):
+    dataset = joined(("t.csv", trained * (60 // len(trained))), ("later.csv", [1, 2] * 30))
+    assert f"%): {unseen}." in " ".join(dataset.notes)
+
+
 def test_a_truth_value_among_numbers_is_refused():
     with pytest.raises(InputError, match="'True' in data row 2 is not one"):
         joined(("t.csv", [2.5, 7] * 30), ("later.csv", [2.5, True] * 30))

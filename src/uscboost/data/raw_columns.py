@@ -35,6 +35,7 @@ from uscboost.errors import InputError
 # Beside cells.NA_WORDS, pandas.read_csv takes these for gaps.
 _GAPS_TO_PANDAS = {*NA_WORDS, "None", "-NaN", "-nan", "#NA"}
 _PLAIN_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)")
+_OTHER_TRUTH: dict[object, object] = {"false": 0, "true": 1, 0: "false", 1: "true"}
 
 
 class PandasReadingWarning(UserWarning):
@@ -177,6 +178,8 @@ class RawColumns(TransformerMixin, BaseEstimator):
             _warn_of_pandas(name, f"has gaps, which may have been the category '{min(lost)}'")
         if column.dtype.kind in "biuf" and len(by_key) < len(known):
             _warn_of_pandas(name, "is not text, so codes such as 7 and 007 have become one")
+        if set(by_key) in ({"false", "true"}, {0, 1}):  # databases export the one as the other
+            by_key |= {_OTHER_TRUTH[key]: word for key, word in by_key.items()}
         texts = self.notation.texts(column.astype(object), exact)
         words = categories_of(texts)
         spelled = [word if word in exact else by_key.get(_key(word), word) for word in words]
