@@ -117,6 +117,21 @@ def test_the_blend_does_not_warn_for_a_method_that_it_gives_no_weight():
     assert "No <b>convergence</b>." in final.members["uneasy"].warned
 
 
+def test_a_member_with_many_warnings_does_not_hide_those_of_another():
+    class Wordy(LogisticRegression):
+        def fit(self, X, y):
+            for letter in "abcdef":
+                warnings.warn(f"Remark {letter}.", stacklevel=1)
+            return super().fit(X, y)
+
+    exec(UNEASY, names := {})
+    chosen = {"wordy": Wordy(), "uneasy": names["Uneasy"]()}
+    with pytest.warns(UserWarning, match=WARNED) as caught:
+        uscboost.compare(DATA.features, DATA.labels, chosen, goal="f1", folds=2)
+    said = [str(each.message).removeprefix(WARNED) for each in caught]
+    assert said == ["Remark a.", "No <b>convergence</b>.", "Remark b.", "Remark c.", "Remark d."]
+
+
 def test_the_answer_keeps_the_warnings_of_the_model_to_use(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)

@@ -4,6 +4,7 @@ import warnings
 from contextlib import suppress
 from copy import deepcopy
 from functools import partial
+from itertools import chain, zip_longest
 from time import perf_counter
 from typing import Any, NamedTuple, Self
 
@@ -96,8 +97,8 @@ class Training:
         weights = blend_weights(truth, each)
         threshold = self.study.goal.threshold(truth, weights @ each)
         used = np.flatnonzero(weights)
-        # After the threshold's own, since only the first few are kept.
-        for text in (text for i in used for text in members[i].warned):
+        # After the threshold's own, and by turns, since only the first few are kept.
+        for text in filter(None, chain(*zip_longest(*(members[i].warned for i in used)))):
             warnings.warn(text, stacklevel=1)
         decision = Decision([members[i].model for i in used], weights[used].tolist(), threshold)
         return decision, sum(member.seconds for member in members)
