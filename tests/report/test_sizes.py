@@ -18,3 +18,16 @@ def test_a_curve_has_one_point_for_each_size_and_no_panel_is_empty(algorithm, pa
     assert main(["run", *chosen, *varied, *QUICK]) == 0
     (drawn,) = [each for each in figures if each.axes[0].get_xlabel().startswith("Rows of")]
     assert [list(axes.lines[0].get_xdata()) for axes in drawn.axes] == [[100, 768]] * panels
+
+
+def test_methods_that_fit_the_same_rows_have_marks_that_show_around_each_other(monkeypatch):
+    figures = []
+    monkeypatch.setattr(sweeps, "legend_above", lambda drawn, *_: figures.append(drawn))
+    chosen = ["datasets=pima", "algorithms=[adaboost,rusboost,adacost]", "rows=[100]"]
+    assert main(["run", *chosen, *QUICK]) == 0
+    (drawn,) = [each for each in figures if each.axes[0].get_xlabel().startswith("Rows of")]
+    rows, times = drawn.axes
+    under, alone, over = rows.lines
+    assert under.get_ydata()[-1] == over.get_ydata()[-1] != alone.get_ydata()[-1]
+    assert under.get_markersize() > 2 * over.get_markersize()
+    assert len({line.get_markersize() for line in (alone, over, *times.lines)}) == 1

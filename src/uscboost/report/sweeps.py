@@ -1,6 +1,7 @@
 """The sections of the keys `rows` and `noise`."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -48,6 +49,8 @@ def cost_section(results: Results, folder: Path) -> Section | None:
                 ]
                 for key in titles.index
             ]
+            _show_covered_marks(handles)
+            axes.margins(0.08)
             axes.set(ylabel=measure, xlabel=f"Rows of {label(results.datasets['title'][largest])}")
             log_scale(axes, "x")
             if resized[column].notna().any():
@@ -68,6 +71,14 @@ def cost_section(results: Results, folder: Path) -> Section | None:
         caption += " Some come from the cache, as measured by an earlier run."
     parts: list[Part] = [Picture("cost", caption), frame_table("", named, columns)]
     return Section("The cost of training", parts, _cost_finding(named[cells["dataset"] == largest]))
+
+
+def _show_covered_marks(lines: list[Any]) -> None:
+    """Lines that end in one point get nested marks, or only the last drawn would be seen."""
+    ends = pd.Series([line.get_ydata()[-1] for line in lines])
+    for place, line in enumerate(lines):
+        covering = (ends[place + 1 :] == ends[place]).sum()
+        line.set_markersize(line.get_markersize() * (1 + 1.4 * covering**0.5))
 
 
 def _cost_finding(cells: pd.DataFrame) -> str:
