@@ -14,7 +14,7 @@ from uscboost.data.header import RawTable
 from uscboost.data.leaks import leak_notes
 from uscboost.data.limits import check_shape
 from uscboost.data.periods import lost_past_notes
-from uscboost.data.screening import cautions, shared_identifiers, tells_time
+from uscboost.data.screening import cautions, may_be_codes, shared_identifiers, tells_time
 from uscboost.data.spec import DatasetSpec
 from uscboost.data.synthetic import synthetic_notes
 
@@ -92,6 +92,11 @@ def summarised(dataset: Dataset) -> Dataset:
         f"{counts.sum():,} rows. Features: {' and '.join(types)}.",
         f"{classes}. IR {ratio:.2f}.",
     ]
+    if codes := [name for name, column in dataset.features.items() if may_be_codes(column)]:
+        lines.append(
+            "Named like codes, but read as amounts (--nominal COLUMN, or in Python the dtype "
+            f"category, makes categories): {few(codes)}."
+        )
     if gaps := int(dataset.features.isna().to_numpy().sum()):
         lines.append(f"Missing values: {gaps:,}.")
     if dataset.notation.gap_codes():  # a code in one column may be a value in another

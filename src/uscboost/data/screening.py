@@ -12,6 +12,10 @@ from uscboost.data.drift import far_out
 
 _ENOUGH = 20  # values, before "all different" means anything
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z]|^(index|row|obs)$)|[a-z](ID|Id)$")
+_CODE_NAME = re.compile(
+    r"(?i:(^|[^a-z])(id|zip|(zip|post|postal)?(?<!of.)code)$)|[a-z](ID|Id|Zip|(?<!Of)Code)$"
+)
+_ROWS_PER_CODE = 10  # with fewer, categories have little to teach
 _ROW_NAMES = re.compile(r"(?i)row[ ._]?(names?|num|number|no)|unnamed: 0(\.\d+)?|\.\.\.1")
 _DATE_NAME = re.compile(r"(?i:(^|[^a-z])(date|datetime|timestamp)($|[^a-z]))|[a-z]Date$")
 _YEAR_NAME = re.compile(r"(?i)year|time")
@@ -57,6 +61,14 @@ def possible_amount(texts: pd.Series) -> str:
         return ""
     with_digits = list(filter(_DIGIT.search, words))
     return with_digits[len(with_digits) // 2] if 2 * len(with_digits) > len(words) else ""
+
+
+def may_be_codes(column: pd.Series) -> bool:
+    """Whether its numbers may name things, as postcodes do. Two read alike either way."""
+    if is_nominal(column) or not _CODE_NAME.search(str(column.name)):
+        return False
+    values = column.dropna().unique()
+    return 2 < len(values) <= column.count() / _ROWS_PER_CODE and not (values % 1).any()
 
 
 def tells_time(column: pd.Series) -> bool:
