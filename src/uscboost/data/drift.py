@@ -4,41 +4,52 @@ from math import sqrt
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtr
 
 from uscboost.arrays import Array
 from uscboost.data.cells import categories_of, counts_of, is_nominal
 
 LEAST_SHIFT = 0.25  # of the rows; in a large file, far smaller shifts would be significant
 _KOLMOGOROV = 1.95  # the critical value at 0.001
+_SAME = 1e-7  # of a number: what saving it with fewer digits may change
 
 Profile = tuple[Array, Array, int]  # quantiles, the share of values up to each, and their count
 Mix = tuple[dict[str | None, float], int]  # the shares of gaps and common categories, and the rows
 
 
 def profile(numbers: pd.Series) -> Profile | None:
-    values = np.sort(numbers.dropna().to_numpy(np.float64))
-    if not len(values):
-        return None
-    points = np.quantile(values, np.linspace(0, 1, 21), method="nearest")
-    return points, _shares(values, points), len(values)
+    return _profile(_sorted(numbers))
 
 
-def shift(numbers: pd.Series, trained: Profile) -> str:
+def rest_profile(numbers: pd.Series) -> Profile | None:
+    """If one value, such as 0, fills most of the column, the profile of the others."""
+    rest = _without(_sorted(numbers), numbers.median())
+    return _profile(rest) if 2 * len(rest) < numbers.count() else None
+
+
+def shift(numbers: pd.Series, trained: Profile, trained_rest: Profile | None) -> str:
     """A warning if the column's values lie elsewhere than in training; otherwise empty."""
-    points, shares, count = trained
-    values = np.sort(numbers.dropna().to_numpy(np.float64))
+    points, _, count = trained
+    values = _sorted(numbers)
     if not len(values):
         return emptiness(numbers)
-    distance = np.abs(_shares(values, points) - shares).max()
-    low, high = points[0], points[-1]
-    far = far_out(values, low, high)  # which a few rows can show
-    if distance <= _tolerance(len(values), count) and far.mean() < 0.1:
+    opening = f"Column '{numbers.name}' has shifted."
+    far = far_out(values, points[0], points[-1])  # which a few rows can show
+    if _differs(values, trained) or far.mean() >= 0.1:
+        return f"{opening} It {_ranges(values, points)}"
+    if trained_rest is None:
         return ""
-    return (
-        f"Column '{numbers.name}' has shifted. It runs from {values[0]:g} to {values[-1]:g} with "
-        f"median {np.median(values):g}, and in training ran from {low:g} to {high:g} with median "
-        f"{points[10]:g}. Check its unit and how it was read."
-    )
+    usual, (rest_points, _, rest_count) = points[10], trained_rest
+    rest = _without(values, usual)
+    now, before = len(rest) / len(values), rest_count / count
+    if _tenfold(now, len(values), before, count):
+        return (
+            f"{opening} It is other than {usual:g} in {_percent(now)} of its values, against "
+            f"{_percent(before)} in training."
+        )
+    if len(rest) and _differs(rest, trained_rest):
+        return f"{opening} Apart from {usual:g}, it {_ranges(rest, rest_points)}"
+    return ""
 
 
 def far_out(values: Array, low: float, high: float) -> Array:
@@ -46,11 +57,11 @@ def far_out(values: Array, low: float, high: float) -> Array:
     return (values < 2 * low - high) | (values > 2 * high - low)
 
 
-def mix(column: pd.Series) -> Mix:
+def mix(column: pd.Series, most: int | None = 100) -> Mix:
     counts: dict[str | None, int] = {None: len(column) - column.count()}
     if is_nominal(column):
         words, sizes = categories_of(column), counts_of(column)
-        counts |= {words[place]: sizes[place] for place in np.argsort(-sizes)[:100]}
+        counts |= {words[place]: sizes[place] for place in np.argsort(-sizes)[:most]}
     return {word: count / max(len(column), 1) for word, count in counts.items()}, len(column)
 
 
@@ -58,15 +69,19 @@ def changed_mix(column: pd.Series, trained: Mix | None) -> str:
     """A warning if gaps or a category have another share than in training; otherwise empty."""
     if trained is None or column.empty:
         return ""
-    (before, count), now = trained, mix(column)[0]
+    (before, count), now = trained, mix(column, most=None)[0]
     changes = {word: abs(now.get(word, 0) - before.get(word, 0)) for word in now | before}
-    word = max(changes, key=changes.__getitem__)
-    if changes[word] <= _tolerance(len(column), count):
+    tolerance = _tolerance(len(column), count)
+    shifted = [word for word in changes if changes[word] > tolerance] or [
+        word for word in before if _tenfold(now.get(word, 0), len(column), before[word], count)
+    ]
+    if not shifted:
         return ""
+    word = max(shifted, key=changes.__getitem__)
     what = "empty" if word is None else f"'{word}'"
     return (
-        f"Column '{column.name}' has shifted. It is {what} in {now.get(word, 0):.0%} of the rows, "
-        f"against {before.get(word, 0):.0%} in training."
+        f"Column '{column.name}' has shifted. It is {what} in {_percent(now.get(word, 0))} of "
+        f"the rows, against {_percent(before.get(word, 0))} in training."
     )
 
 
@@ -76,11 +91,56 @@ def emptiness(column: pd.Series) -> str:
     return f"Column '{column.name}' is empty in every row." if empty else ""
 
 
+def _sorted(numbers: pd.Series) -> Array:
+    return np.sort(numbers.dropna().to_numpy(np.float64))
+
+
+def _profile(values: Array) -> Profile | None:
+    if not len(values):
+        return None
+    points = np.quantile(values, np.linspace(0, 1, 21), method="nearest")
+    return points, _shares(values, points), len(values)
+
+
+def _without(values: Array, usual: float) -> Array:
+    return np.asarray(values[np.abs(values - usual) > _SAME * abs(usual)])
+
+
+def _differs(values: Array, trained: Profile) -> bool:
+    points, shares, count = trained
+    distance = np.abs(_shares(values, points) - shares).max()
+    return bool(distance > _tolerance(len(values), count))
+
+
+def _tenfold(share: float, rows: int, other_share: float, other_rows: int) -> bool:
+    """Whether one share is ten times the other, and at least 1%, beyond chance."""
+    (less, less_of), (more, more_of) = sorted([(share, rows), (other_share, other_rows)])
+    if more < max(10 * less, 0.01):
+        return False
+    few, many = round(less * less_of), round(more * more_of)
+    # 0.001 for a column, of which 100 categories are tested
+    return bool(bdtr(few, few + many, less_of / (less_of + more_of)) < 1e-5)
+
+
+def _ranges(values: Array, points: Array) -> str:
+    return (
+        f"runs from {values[0]:g} to {values[-1]:g} with median {np.median(values):g}, and in "
+        f"training ran from {points[0]:g} to {points[-1]:g} with median {points[10]:g}. "
+        "Check its unit and how it was read."
+    )
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.1g}%" if share < 0.01 else f"{share:.0%}"
+
+
 def _tolerance(rows: int, trained_rows: int) -> float:
     return max(LEAST_SHIFT, _KOLMOGOROV * sqrt(1 / rows + 1 / trained_rows))
 
 
 def _shares(values: Array, points: Array) -> Array:
     """Of sorted values, those below each point and those up to it."""
-    places = [np.searchsorted(values, points, side) for side in ("left", "right")]
-    return np.asarray(np.concatenate(places) / len(values))
+    margin = _SAME * np.abs(points)
+    below = values.searchsorted(points - margin)
+    up_to = values.searchsorted(points + margin, "right")
+    return np.asarray(np.concatenate([below, up_to]) / len(values))

@@ -25,6 +25,7 @@ from uscboost.data.drift import (
     emptiness,
     mix,
     profile,
+    rest_profile,
     shift,
 )
 from uscboost.data.encoding import from_other_frames
@@ -55,6 +56,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
     layout: Mapping[str, Any] | None = None
     texts_: Sequence[str] = ()  # for a model that does its own encoding
     profiles_: Mapping[str, Profile | None] = MappingProxyType({})
+    rests_: Mapping[str, Profile | None] = MappingProxyType({})
     mixes_: Mapping[str, Mix] = MappingProxyType({})
     whole_: Collection[str] = ()  # the columns of whole numbers
     _first: "RawColumns | None" = None  # as it was before it was fitted again
@@ -70,7 +72,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
         """On a table that has been read: its columns are numbers, categories or plain text."""
         self.texts_ = [name for name, dtype in X.dtypes.items() if dtype == "str"]
         self.categories_: dict[str, Sequence[str] | None] = dict.fromkeys(X)
-        profiles, mixes, whole = {}, {}, set()
+        profiles, rests, mixes, whole = {}, {}, {}, set()
         for name, column in X.items():
             if name in self.texts_:
                 column = column.astype("category")
@@ -80,12 +82,12 @@ class RawColumns(TransformerMixin, BaseEstimator):
                 column = column.cat.remove_unused_categories()  # such as a test file's
                 self.categories_[name] = categories_of(column)
             elif not unfit_for_learning(column):
-                profiles[name] = profile(column)
+                profiles[name], rests[name] = profile(column), rest_profile(column)
                 if not (column % 1 > 0).any():
                     whole.add(name)
             if name in profiles or self.categories_[name] is not None:
                 mixes[name] = mix(column)
-        self.profiles_, self.mixes_, self.whole_ = profiles, mixes, whole
+        self.profiles_, self.rests_, self.mixes_, self.whole_ = profiles, rests, mixes, whole
         return self
 
     def fit_transform(self, X: pd.DataFrame, y: Any = None) -> pd.DataFrame:
@@ -166,7 +168,8 @@ class RawColumns(TransformerMixin, BaseEstimator):
         if stored and style.decimal == "," and name in self.whole_ and (numbers % 1 > 0).any():
             _warn_of_pandas(name, "has fractions, where a point set off thousands in training")
         if (trained := self.profiles_.get(name)) and (
-            warning := shift(numbers, trained) or changed_mix(numbers, self.mixes_.get(name))
+            warning := shift(numbers, trained, self.rests_.get(name))
+            or changed_mix(numbers, self.mixes_.get(name))
         ):
             warnings.warn(warning, stacklevel=2)
         return numbers
