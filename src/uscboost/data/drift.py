@@ -17,14 +17,13 @@ Profile = tuple[Array, Array, int]  # quantiles, the share of values up to each,
 Mix = tuple[dict[str | None, float], int]  # the shares of gaps and common categories, and the rows
 
 
-def profile(numbers: pd.Series) -> Profile | None:
-    return _profile(_sorted(numbers))
-
-
-def rest_profile(numbers: pd.Series) -> Profile | None:
-    """If one value, such as 0, fills most of the column, the profile of the others."""
-    rest = _without(_sorted(numbers), numbers.median())
-    return _profile(rest) if 2 * len(rest) < numbers.count() else None
+def profile(numbers: pd.Series) -> tuple[Profile | None, Profile | None]:
+    """Of all its values and, if one such as 0 fills most of the column, of the others."""
+    values = _sorted(numbers)
+    if (whole := _profile(values)) is None:
+        return None, None
+    rest = _without(values, whole[0][10])
+    return whole, _profile(rest) if 2 * len(rest) < len(values) else None
 
 
 def shift(numbers: pd.Series, trained: Profile, trained_rest: Profile | None) -> str:

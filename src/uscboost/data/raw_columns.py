@@ -25,7 +25,6 @@ from uscboost.data.drift import (
     emptiness,
     mix,
     profile,
-    rest_profile,
     shift,
 )
 from uscboost.data.encoding import from_other_frames
@@ -82,7 +81,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
                 column = column.cat.remove_unused_categories()  # such as a test file's
                 self.categories_[name] = categories_of(column)
             elif not unfit_for_learning(column):
-                profiles[name], rests[name] = profile(column), rest_profile(column)
+                profiles[name], rests[name] = profile(column)
                 if not (column % 1 > 0).any():
                     whole.add(name)
             if name in profiles or self.categories_[name] is not None:
