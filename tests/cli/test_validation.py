@@ -1,6 +1,7 @@
 """--time and --test."""
 
 import re
+import warnings
 from pathlib import Path
 
 import joblib
@@ -233,6 +234,22 @@ def test_the_saved_model_is_the_very_one_that_the_test_file_measured(flags):
     model = joblib.load("m")
     np.testing.assert_allclose(model.predict_proba(TABLE[300:])[:, 0], tested["score"], atol=1e-9)
     assert (model.predict(TABLE[300:]) == "bad").sum() == fold["tp"] + fold["fp"]
+
+
+def test_the_columns_of_a_test_file_move_neither_the_saved_model_nor_its_threshold():
+    """Its rows are joined to the training table, with their categories and their gaps."""
+    TABLE[:300].to_csv("t.csv", index=False)
+    usual = TABLE[300:]
+    odd = usual.assign(x=(usual["x"] + 50).mask(usual.index % 3 == 0), shop=["0", None, "B"] * 100)
+    models = []
+    for later in (usual, odd):
+        later.to_csv("later.csv", index=False)
+        assert compare("--test later.csv --goal f1 --save-model m algorithms=[extra_trees]") == 0
+        models.append(joblib.load("m"))
+    rows = pd.concat([usual, odd])
+    with warnings.catch_warnings(action="ignore"):  # of the odd rows
+        np.testing.assert_array_equal(*(model.predict_proba(rows) for model in models))
+    assert models[0][-1].threshold_ == models[1][-1].threshold_
 
 
 @pytest.mark.parametrize(("later", "shared"), [(280, 20), (300, 0), (None, 0)])
