@@ -65,6 +65,37 @@ def test_the_advice_in_an_error_works(typed, capsys):
 
 
 @pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("folds=3", "cv.folds=3"),
+        ("repeats=2", "cv.repeats=2"),
+        ("cv.seed=7", "seed=7"),
+        ("backend.n_jobs=2", "n_jobs=2"),
+    ],
+)
+def test_a_key_at_the_wrong_level_is_shown_its_place(typed, meant, capsys):
+    assert main(["run", *TINY, typed]) == 2
+    errors = capsys.readouterr().err
+    assert errors.endswith(f": write {meant}.\n")
+    assert "Did you mean" not in errors  # 'folds' is spelt like 'focus'
+    assert Composer().compose([*TINY, meant]) != Composer().compose(TINY)
+
+
+@pytest.mark.parametrize(
+    "typed", ["algorithms.cart.n_estimators=3", "datasets.haberman.folds=3", "cv.seed.x=1"]
+)
+def test_a_key_of_the_whole_run_is_not_advised_for_something_else(typed, capsys):
+    assert main(["run", *TINY, typed]) == 2
+    assert "write" not in capsys.readouterr().err
+
+
+def test_an_unknown_key_is_named_even_if_the_users_cv_is_a_number(capsys):
+    Path("config.yaml").write_text("cv: 5")
+    assert main(["run", "--config-path", ".", "folds=3"]) == 2
+    assert "Unknown key 'folds'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
     ("words", "raw"), [("true yes 1 on", True), ("false no No off 0 null 'false'", False)]
 )
 def test_raw_input_is_read_as_a_yaml_file_would_be(words, raw):

@@ -9,7 +9,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from uscboost.bench.builder import ALGORITHM_KEYS, SUITE_KEYS
 from uscboost.data.spec import DatasetSpec
-from uscboost.errors import unknown
+from uscboost.errors import InputError, unknown
 
 
 def check_keys(base: DictConfig, overrides: list[Any]) -> None:
@@ -19,6 +19,9 @@ def check_keys(base: DictConfig, overrides: list[Any]) -> None:
         path = override.key_or_group.split(".")
         if override.is_add() or override.is_force_add() or path[0].startswith("hydra"):
             continue
+        if place := _proper_place(node, path):
+            meant = override.input_line.replace(override.key_or_group, place, 1)
+            raise InputError(f"The key '{path[-1]}' is at another level: write {meant}.")
         for depth, key in enumerate(path):
             if not isinstance(node, dict):
                 break
@@ -29,6 +32,15 @@ def check_keys(base: DictConfig, overrides: list[Any]) -> None:
                     error.add_note(advice)
                 raise error
             node = node[key]
+
+
+def _proper_place(config: dict[str, Any], path: list[str]) -> str | None:
+    """Of a setting of the whole run. One meant for a single algorithm or dataset has none."""
+    *parents, key = path
+    cv = config.get("cv")
+    if not parents and key not in config and isinstance(cv, dict) and key in cv:
+        return f"cv.{key}"
+    return key if parents in (["cv"], ["backend"]) and key in config else None
 
 
 def _advice(node: dict[str, Any], path: list[str], depth: int, line: str) -> str:
