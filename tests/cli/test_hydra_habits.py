@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from helpers import write_method
+from uscboost.bench.registry import CONF
 from uscboost.cli.completion import candidates, complete
 from uscboost.cli.compose import Composer, combinations, to_values
 from uscboost.cli.main import main
@@ -71,6 +72,12 @@ def test_the_advice_in_an_error_works(typed, capsys):
         ("repeats=2", "cv.repeats=2"),
         ("cv.seed=7", "seed=7"),
         ("backend.n_jobs=2", "n_jobs=2"),
+        ("+folds=3", "cv.folds=3"),
+        ("++repeats=2", "cv.repeats=2"),
+        ("+cv.seed=7", "seed=7"),
+        ("+backend.n_jobs=2", "n_jobs=2"),
+        ("+cv.noise=[0.1, 0.2]", "noise=[0.1,0.2]"),
+        ("+cv.metric=auc", 'metric="auc"'),
     ],
 )
 def test_a_key_at_the_wrong_level_is_shown_its_place(typed, meant, capsys):
@@ -87,6 +94,17 @@ def test_a_key_at_the_wrong_level_is_shown_its_place(typed, meant, capsys):
 def test_a_key_of_the_whole_run_is_not_advised_for_something_else(typed, capsys):
     assert main(["run", *TINY, typed]) == 2
     assert "write" not in capsys.readouterr().err
+
+
+def test_a_mapping_at_the_wrong_level_gets_no_override_that_hydra_would_refuse(capsys):
+    assert main(["run", *TINY, "+cv.sweep={cart:{max_depth:[1,2]}}"]) == 2
+    assert "Unknown key under cv: 'sweep'" in capsys.readouterr().err
+
+
+def test_a_key_at_the_wrong_level_of_a_file_is_shown_its_place(capsys):
+    Path("config.yaml").write_text(Path(CONF, "config.yaml").read_text() + "\nfolds: 3\n")
+    assert main(["run", "--config-path", ".", *TINY]) == 2
+    assert capsys.readouterr().err.endswith(": write cv.folds=3.\n")
 
 
 def test_an_unknown_key_is_named_even_if_the_users_cv_is_a_number(capsys):

@@ -17,6 +17,7 @@ from uscboost.bench.results import Results
 from uscboost.bench.reuse import REUSED, reusable
 from uscboost.bench.study import Study
 from uscboost.cli.sections import read_contents
+from uscboost.cli.unknown_keys import check_levels
 from uscboost.data.dataset import Dataset, plain_name
 from uscboost.errors import InputError, unknown
 from uscboost.paper.published import read_published
@@ -48,6 +49,7 @@ class Settings:
 
 def read_settings(config: Mapping[str, Any], datasets: Sequence[Dataset] | None = None) -> Settings:
     """`config` is plain data. Pass `datasets` if those that it names are loaded already."""
+    check_levels(config, _KEYS)
     require_known("key", config, _KEYS)
     if lacking := [key for key in _REQUIRED if key not in config]:
         raise InputError(f"The config lacks the key '{lacking[0]}'.")

@@ -1,5 +1,7 @@
-"""Explain an override whose key the config lacks."""
+"""Explain a key that the config should not have."""
 
+import json
+from collections.abc import Collection, Mapping
 from dataclasses import fields
 from inspect import signature
 from typing import Any
@@ -11,6 +13,8 @@ from uscboost.bench.builder import ALGORITHM_KEYS, SUITE_KEYS
 from uscboost.data.spec import DatasetSpec
 from uscboost.errors import InputError, unknown
 
+_RUN_GROUPS = ("cv", "backend")
+
 
 def check_keys(base: DictConfig, overrides: list[Any]) -> None:
     """Hydra suggests adding a + to a key that it lacks, which a misspelt key must not get."""
@@ -19,9 +23,7 @@ def check_keys(base: DictConfig, overrides: list[Any]) -> None:
         path = override.key_or_group.split(".")
         if override.is_add() or override.is_force_add() or path[0].startswith("hydra"):
             continue
-        if place := _proper_place(node, path):
-            meant = override.input_line.replace(override.key_or_group, place, 1)
-            raise InputError(f"The key '{path[-1]}' is at another level: write {meant}.")
+        _check_level(node, path, override.input_line)
         for depth, key in enumerate(path):
             if not isinstance(node, dict):
                 break
@@ -34,13 +36,30 @@ def check_keys(base: DictConfig, overrides: list[Any]) -> None:
             node = node[key]
 
 
-def _proper_place(config: dict[str, Any], path: list[str]) -> str | None:
-    """Of a setting of the whole run. One meant for a single algorithm or dataset has none."""
-    *parents, key = path
-    cv = config.get("cv")
-    if not parents and key not in config and isinstance(cv, dict) and key in cv:
-        return f"cv.{key}"
-    return key if parents in (["cv"], ["backend"]) and key in config else None
+def check_levels(config: Mapping[str, Any], known: Collection[str]) -> None:
+    """Hydra lets in any key that stands in a file or is added with a +."""
+    ours = {key: value for key, value in config.items() if key in known}
+    given = {str(key): value for key, value in config.items() if key not in known}
+    for group in _RUN_GROUPS:
+        if isinstance(entry := config.get(group), dict):
+            given |= {f"{group}.{key}": value for key, value in entry.items()}
+    for key, value in given.items():
+        if not isinstance(value, dict):  # whose keys would each need an override
+            written = json.dumps(value, separators=(",", ":"), ensure_ascii=False, default=str)
+            _check_level(ours, key.split("."), f"{key}={written}")
+
+
+def _check_level(config: dict[str, Any], path: list[str], line: str) -> None:
+    """Of a setting of the whole run. One meant for a single algorithm or dataset has no place."""
+    parent, key, cv = ".".join(path[:-1]), path[-1], config.get("cv")
+    if not parent and key not in config and isinstance(cv, dict) and key in cv:
+        place = f"cv.{key}"
+    elif parent in _RUN_GROUPS and key in config:
+        place = key
+    else:
+        return
+    meant = line.replace(".".join(path), place, 1)
+    raise InputError(f"The key '{key}' is at another level: write {meant}.")
 
 
 def _advice(node: dict[str, Any], path: list[str], depth: int, line: str) -> str:
