@@ -131,6 +131,16 @@ def test_a_footer_is_named_also_if_the_model_selects_its_own_columns(columns, sa
     assert re.findall(r"columns: (\d), first in data row (\d)", capsys.readouterr().err) == said
 
 
+def test_a_total_beneath_the_table_is_named(capsys):
+    rows = pd.DataFrame({"kg": 70 + NOISE + 9 * RARE, "state": LABELS})
+    rows.to_csv("t.csv", index=False)
+    trained()
+    lines = ["id,kg", ",", *(f"{row},{kg}" for row, kg in rows.kg.items()), "Total,5780"]
+    Path("new.csv").write_text("\n".join(lines))
+    assert len(scored("new.csv")) == 82
+    assert "in 1 of 81 rows, first in data row 82 with 5780." in capsys.readouterr().err
+
+
 def test_recoded_and_shifted_columns_are_named(capsys):
     rows = pd.DataFrame({"plan": ["a", "b"] * 40, "kg": NOISE + 5 * RARE, "state": LABELS})
     rows.to_csv("t.csv", index=False)

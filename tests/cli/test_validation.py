@@ -222,6 +222,14 @@ def test_new_categories_hold_back_the_answer_only_above_a_quarter_of_the_rows(ne
     assert f"Warning: {unseen}" in capsys.readouterr().err
 
 
+def test_a_stray_value_in_a_test_file_is_named_without_holding_back_the_answer():
+    TABLE[:300].to_csv("t.csv", index=False)
+    TABLE.assign(x=TABLE["x"].mask(TABLE.index == 304, -999))[300:500].to_csv("u.csv", index=False)
+    notes = load_own("t", DatasetSpec(file="t.csv", target="state", test="u.csv")).notes
+    (stray,) = [note for note in notes if "first in data row 5 with -999." in note]
+    assert stray.startswith("Test file: Column 'x' is far outside")
+
+
 @pytest.mark.parametrize("flags", ["", "--goal cost:5"])
 def test_the_saved_model_is_the_very_one_that_the_test_file_measured(flags):
     TABLE[:300].to_csv("t.csv", index=False)

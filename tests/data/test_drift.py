@@ -49,6 +49,30 @@ def test_a_fault_in_under_a_quarter_of_the_rows_is_named(name, values, warning):
     assert warning in only
 
 
+@pytest.mark.parametrize(
+    ("value", "named"), [(1049, False), (1050, True), (-946, False), (-947, True)]
+)
+def test_a_single_value_is_named_if_ten_ranges_away(value, named):
+    new = ROWS.assign(score=ROWS.score.mask(ROWS.index == 41, value))
+    warning = (
+        "Column 'score' is far outside its training range, 4 to 99, in 1 of 1,000 rows, first "
+        f"in data row 42 with {value}. Check for a total, a slip or a code for no value."
+    )
+    assert said(ROWS, new) == [warning] * named
+
+
+def test_a_stray_value_is_named_beside_new_gaps_and_counted_among_all_rows():
+    score = ROWS.score.mask(ROWS.index >= 500).mask(ROWS.index.isin([70, 900]), 9999)
+    gaps, strays = said(ROWS, ROWS.assign(score=score))
+    assert "It is empty in 52% of the rows" in gaps
+    assert "in 2 of 1,000 rows, first in data row 71 with 9999" in strays
+
+
+def test_a_column_of_one_value_has_no_range_to_stray_from():
+    training = ROWS.assign(score=np.where(PLACE < 50, 1, np.nan))
+    assert not said(training, training.assign(score=training.score.mask(ROWS.index == 0, 2)))
+
+
 def test_a_rare_flag_that_becomes_common_is_named():
     (only,) = said(ROWS.assign(abroad=1.0 * (PLACE < 1)), ROWS.assign(abroad=PLACE < 20))
     assert "other than 0 in 20% of its values, against 1%" in only

@@ -11,6 +11,7 @@ from uscboost.data.cells import categories_of, counts_of, is_nominal
 
 LEAST_SHIFT = 0.25  # of the rows; in a large file, far smaller shifts would be significant
 _KOLMOGOROV = 1.95  # the critical value at 0.001
+_STRAY_WIDTHS = 10  # of the training range; a long tail often reaches one or two
 _SAME = 1e-7  # of a number: what saving it with fewer digits may change
 
 Profile = tuple[Array, Array, int]  # quantiles, the share of values up to each, and their count
@@ -51,9 +52,23 @@ def shift(numbers: pd.Series, trained: Profile, trained_rest: Profile | None) ->
     return ""
 
 
-def far_out(values: Array, low: float, high: float) -> Array:
-    """Which values lie further outside the range than it is wide."""
-    return (values < 2 * low - high) | (values > 2 * high - low)
+def strays(numbers: pd.Series, trained: Profile, trained_rest: Profile | None) -> str:
+    """A warning if any value, such as a total, is nowhere near training's; otherwise empty."""
+    low, high = trained[0][[0, -1]]
+    far = numbers[far_out(numbers.to_numpy(np.float64), low, high, _STRAY_WIDTHS)]
+    if far.empty or low == high or trained_rest:  # a sparse column's range rests on few values
+        return ""
+    return (
+        f"Column '{numbers.name}' is far outside its training range, {low:g} to {high:g}, in "
+        f"{len(far):,} of {len(numbers):,} rows, first in data row {far.index[0] + 1:,} with "
+        f"{far.iloc[0]:g}. Check for a total, a slip or a code for no value."
+    )
+
+
+def far_out(values: Array, low: float, high: float, widths: int = 1) -> Array:
+    """Which values lie outside the range by more than so many times its width."""
+    margin = widths * (high - low)
+    return (values < low - margin) | (values > high + margin)
 
 
 def mix(column: pd.Series, most: int | None = 100) -> Mix:

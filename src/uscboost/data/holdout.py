@@ -18,7 +18,7 @@ from uscboost.data.copies import identical_rows, joined, shared_row_notes
 from uscboost.data.dataset import Dataset, find_label
 from uscboost.data.files import read_file
 from uscboost.data.header import RawTable
-from uscboost.data.raw_columns import FewUnseenWarning, PandasReadingWarning, RawColumns
+from uscboost.data.raw_columns import FewRowsWarning, PandasReadingWarning, RawColumns
 from uscboost.data.spec import DatasetSpec
 from uscboost.data.times import moments
 from uscboost.errors import InputError
@@ -60,8 +60,8 @@ def _joined(
     groups = _groups(cleaner, spec, numbers[n:])
 
     remarks = [*table.notes, *cleaner.notes]
-    for each in caught:  # rare categories are new in any split, and the scores show their cost
-        remarks.append(f"{'' if each.category is FewUnseenWarning else 'Warning: '}{each.message}")
+    for each in caught:  # any split has a few odd rows, and the scores show their cost
+        remarks.append(f"{'' if each.category is FewRowsWarning else 'Warning: '}{each.message}")
     if blank:
         remarks.append(f"Dropped columns that are absent or unreadable are empty: {few(blank)}.")
     remarks += shared_row_notes(numbers, all_labels, n)

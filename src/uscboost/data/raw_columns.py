@@ -26,6 +26,7 @@ from uscboost.data.drift import (
     mix,
     profile,
     shift,
+    strays,
 )
 from uscboost.data.encoding import from_other_frames
 from uscboost.data.header import column_names
@@ -42,8 +43,8 @@ class PandasReadingWarning(UserWarning):
     """pandas may have read a column otherwise than training did."""
 
 
-class FewUnseenWarning(UserWarning):
-    """Too few rows have a new category for the column to have shifted."""
+class FewRowsWarning(UserWarning):
+    """Too few rows have a new category or a stray number for the column to have shifted."""
 
 
 class RawColumns(TransformerMixin, BaseEstimator):
@@ -166,11 +167,13 @@ class RawColumns(TransformerMixin, BaseEstimator):
         stored = column.dtype.kind == "f"
         if stored and style.decimal == "," and name in self.whole_ and (numbers % 1 > 0).any():
             _warn_of_pandas(name, "has fractions, where a point set off thousands in training")
-        if (trained := self.profiles_.get(name)) and (
-            warning := shift(numbers, trained, self.rests_.get(name))
-            or changed_mix(numbers, self.mixes_.get(name))
-        ):
-            warnings.warn(warning, stacklevel=2)
+        if trained := self.profiles_.get(name):
+            rest = self.rests_.get(name)
+            shifted = shift(numbers, trained, rest)
+            if warning := shifted or changed_mix(numbers, self.mixes_.get(name)):
+                warnings.warn(warning, stacklevel=2)
+            if not shifted and (warning := strays(numbers, trained, rest)):
+                warnings.warn(warning, FewRowsWarning, stacklevel=2)
         return numbers
 
     def _categories(self, column: pd.Series, known: list[str]) -> pd.Series:
@@ -191,7 +194,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
             warnings.warn(
                 f"Column '{name}' has categories that training did not see in {count:,} of "
                 f"{len(texts):,} rows ({100 * count / len(texts):.3g}%): {few(unseen)}.",
-                UserWarning if count > LEAST_SHIFT * len(texts) else FewUnseenWarning,
+                UserWarning if count > LEAST_SHIFT * len(texts) else FewRowsWarning,
                 stacklevel=2,
             )
         if known and (warning := emptiness(read) or changed_mix(read, self.mixes_.get(name))):
