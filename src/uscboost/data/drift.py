@@ -55,9 +55,12 @@ def shift(numbers: pd.Series, trained: Profile, trained_rest: Profile | None) ->
 def strays(numbers: pd.Series, trained: Profile, trained_rest: Profile | None) -> str:
     """A warning if any value, such as a total, is nowhere near training's; otherwise empty."""
     low, high = trained[0][[0, -1]]
-    far = numbers[far_out(numbers.to_numpy(np.float64), low, high, _STRAY_WIDTHS)]
-    if far.empty or low == high or trained_rest:  # a sparse column's range rests on few values
+    if low == high or trained_rest:  # a sparse column's range rests on few values
         return ""
+    is_far = far_out(numbers.to_numpy(np.float64), low, high, _STRAY_WIDTHS)
+    if not is_far.any():
+        return ""
+    far = numbers[is_far]
     return (
         f"Column '{numbers.name}' is far outside its training range, {low:g} to {high:g}, in "
         f"{len(far):,} of {len(numbers):,} rows, first in data row {far.index[0] + 1:,} with "
