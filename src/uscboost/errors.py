@@ -1,7 +1,7 @@
 """Errors that the command line shows without a traceback, and other libraries' messages."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from warnings import WarningMessage
 
@@ -17,13 +17,24 @@ class RunStoppedError(RuntimeError):
     """Something outside the user's input ended a run, such as a dead worker."""
 
 
-def unknown(kind: str, name: object, choices: Iterable[object]) -> InputError:
+def unknown(
+    kind: str, name: object, choices: Iterable[object], synonyms: Mapping[str, str] | None = None
+) -> InputError:
     """The error for a name that is not among its valid choices."""
-    valid = [str(choice) for choice in choices]
-    near = get_close_matches(str(name), valid, n=1)
-    hint = f" Did you mean '{near[0]}'?" if near else ""
+    valid, lower = [str(choice) for choice in choices], str(name).lower()
+    synonym = (synonyms or {}).get(re.sub(r"[-_ ]", "", lower), "")
+    meant = synonym if synonym and synonym in valid else _spelt_like(lower, valid)
+    hint = f" Did you mean '{meant}'?" if meant else ""
     listed = ", ".join(valid[:60]) + (f" and {len(valid) - 60} more" if len(valid) > 60 else "")
     return InputError(f"Unknown {kind} '{name}'.{hint} Choose from: {listed}.")
+
+
+def _spelt_like(lower: str, choices: list[str]) -> str:
+    """Failing a near spelling, the longest choice that the name begins with, as f1_score does."""
+    spelt = {choice.lower(): choice for choice in choices}
+    stems = [choice for choice in spelt if len(choice) > 1 and lower.startswith(choice)]
+    near = get_close_matches(lower, spelt, n=1) or stems
+    return spelt[max(near, key=len)] if near else ""
 
 
 def with_its_type(error: BaseException) -> str:

@@ -19,7 +19,7 @@ from uscboost.bench.config_values import (
 )
 from uscboost.bench.decision import BLEND, Decision
 from uscboost.bench.goals import Goal
-from uscboost.bench.metrics import METRICS
+from uscboost.bench.metrics import METRICS, SYNONYMS
 from uscboost.bench.registry import options
 from uscboost.bench.results import RESERVED_COLUMNS
 from uscboost.bench.splits import CrossValidation, most_fixed_splits
@@ -206,7 +206,7 @@ def _scorers(config: Mapping[str, Any]) -> dict[str, Any]:
     metric, given = str(config["metric"]), as_mapping("scorers", config["scorers"])
     if metric not in METRICS and metric not in given:
         if metric not in get_scorer_names():
-            error = unknown("metric", metric, [*METRICS, *given])
+            error = unknown("metric", metric, [*METRICS, *given], SYNONYMS)
             error.add_note("The name of any scikit-learn scorer will do too.")
             raise error
         given[metric] = metric
@@ -220,8 +220,8 @@ def _scorers(config: Mapping[str, Any]) -> dict[str, Any]:
         }:
             raise InputError(f"The results already have a column '{name}'. Rename the scorer.")
         scorer = made("Scorer", name, entry)
-        if not callable(scorer):
-            require_known("scikit-learn scorer", [str(scorer)], get_scorer_names())
+        if not callable(scorer) and str(scorer) not in get_scorer_names():
+            raise unknown("scikit-learn scorer", scorer, get_scorer_names(), SYNONYMS)
         try:
             scorers[name] = get_scorer(scorer)
         except ValueError as error:  # such as a metric function that make_scorer has not wrapped

@@ -164,6 +164,14 @@ METRICS = {
     "brier": Metric("Brier score", "probabilities", _brier, higher_is_better=False),
     "log_loss": Metric("log loss", "probabilities", _log_loss, higher_is_better=False),
 }
+# For hints, in small letters alone. By spelling, sensitivity would be taken for specificity.
+SYNONYMS = {
+    **dict.fromkeys(["ap", "aucpr", "aupr", "auprc", "prauc"], "average_precision"),
+    **dict.fromkeys(["aucroc", "auroc"], "roc_auc"),
+    **dict.fromkeys(["sensitivity", "tpr"], "recall"),
+    "ppv": "precision",
+    "tnr": "specificity",
+}
 
 
 def scorer(metric: str, n_classes: int) -> Callable[[Any, Any, Array], float]:
