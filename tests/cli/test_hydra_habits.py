@@ -96,6 +96,26 @@ def test_a_key_of_the_whole_run_is_not_advised_for_something_else(typed, capsys)
     assert "write" not in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("folds", [3, 10])
+def test_scikit_learns_number_of_folds_is_shown_its_key(folds, capsys):
+    assert main(["run", *TINY, f"cv={folds}"]) == 2
+    advised = capsys.readouterr().err.rpartition("write ")[2].removesuffix(".\n")
+    assert advised == f"cv.folds={folds}"
+    assert Composer().compose([*TINY, advised]).cv.folds == folds
+
+
+@pytest.mark.parametrize("typed", ["cv=singel", "backend=3", "datasets=3"])
+def test_no_other_unknown_config_is_taken_for_a_number_of_folds(typed, capsys):
+    assert main(["run", *TINY, typed]) == 2
+    assert "cv.folds" not in capsys.readouterr().err
+
+
+def test_a_users_cv_may_be_named_by_a_number():
+    Path("mine/cv").mkdir(parents=True)
+    Path("mine/cv/3.yaml").write_text("folds: 3\nrepeats: 7\n")
+    assert Composer(Path("mine")).compose(["cv=3"]).cv == {"folds": 3, "repeats": 7}
+
+
 def test_a_mapping_at_the_wrong_level_gets_no_override_that_hydra_would_refuse(capsys):
     assert main(["run", *TINY, "+cv.sweep={cart:{max_depth:[1,2]}}"]) == 2
     assert "Unknown key under cv: 'sweep'" in capsys.readouterr().err

@@ -39,6 +39,8 @@ def selection(group: str, names: list[Any], config_dir: Path | None) -> tuple[li
             configs.append(config)
         elif group == "datasets" and (keel := _keel_set_called(name)):
             sets.append(keel)
+        elif group == "cv" and name.isdecimal():  # as scikit-learn takes it
+            raise InputError(f"cv names a config. For a number of folds, write cv.folds={name}.")
         else:
             keel_sets = _keel_sets() if group == "datasets" else []
             raise unknown(_SINGULAR.get(group, group), name, [*offered, *keel_sets])
