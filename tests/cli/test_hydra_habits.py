@@ -203,3 +203,35 @@ def test_a_users_config_wins_over_ours_and_its_run_repeats_without_the_flag():
     assert main(["run", *TINY, "algorithms=logistic", "-cd", "mine", "out=out"]) == 0
     assert "logistic.Mine" in Path("out/config.yaml").read_text()
     assert subprocess.run([*command, "verify", "out"], capture_output=True).returncode == 0
+
+
+def usage_error(capsys, line):
+    with pytest.raises(SystemExit) as stop:
+        main(line.split())
+    assert stop.value.code == 2
+    return capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("line", "own_flag"),
+    [
+        ("run --seed 1", "[-m]"),
+        ("run cv.folds=3 --seed=1", "[-m]"),
+        ("compare claims.csv --target fraud --seed 1", "--goal"),
+    ],
+)
+def test_a_setting_given_as_a_flag_is_shown_how_settings_are_written(capsys, line, own_flag):
+    said = usage_error(capsys, line)
+    assert "unrecognized arguments: --seed" in said
+    assert own_flag in said
+    examples = re.findall(r"[a-z.]+=\w+", said.partition("KEY=VALUE, ")[2])
+    followed = Composer().compose(examples)
+    assert (followed.seed, followed.cv.folds) == (1, 3)
+
+
+@pytest.mark.parametrize("extra", ["--threshold 0.3", "threshold=0.3"])
+def test_a_command_without_settings_shows_its_flags_and_advises_none(capsys, extra):
+    said = usage_error(capsys, f"predict model.joblib new.csv --out scored.csv {extra}")
+    assert f"unrecognized arguments: {extra}" in said
+    assert "--sheet" in said
+    assert "KEY=VALUE" not in said

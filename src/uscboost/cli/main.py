@@ -77,12 +77,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 on success, 1 if fits failed or the run was stopped, and 2 for bad input."""
     if argv is None:
         _own_the_process()
-    parser = _parser()
-    # argparse would refuse overrides on both sides of a flag.
-    arguments, rest = parser.parse_known_args(argv)
-    if rest and (not hasattr(arguments, "overrides") or any(a.startswith("-") for a in rest)):
-        parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    vars(arguments).get("overrides", []).extend(rest)
+    arguments = _parse(argv)
     try:
         with interruptible():
             module, function = arguments.action
@@ -96,6 +91,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         full = " The disk is full: make room first." * (error.errno in _OUT_OF_SPACE)
         return _stop(error, f"stopped: {error}.{full}", 1)
+
+
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    # argparse would refuse overrides on both sides of a flag.
+    arguments, rest = _parser().parse_known_args(argv)
+    refusal = f"unrecognized arguments: {' '.join(rest)}"
+    if "overrides" in arguments:
+        if any(word.startswith("-") for word in rest):
+            hint = "A setting that has no flag is written KEY=VALUE, as in seed=1 or cv.folds=3."
+            arguments.refuse(f"{refusal}\n{hint}")
+        arguments.overrides.extend(rest)
+    elif rest:
+        arguments.refuse(refusal)
+    return arguments
 
 
 def _own_the_process() -> None:
@@ -126,7 +135,7 @@ def _parser() -> argparse.ArgumentParser:
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
         )
-        subparser.set_defaults(action=action)
+        subparser.set_defaults(action=action, refuse=subparser.error)  # with this command's usage
         return subparser
 
     run = command("run", "run an experiment", "run", "run", epilog=_RUN_HELP)
