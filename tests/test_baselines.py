@@ -14,7 +14,8 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 from threadpoolctl import threadpool_limits
 
-from uscboost.baselines.boosting import RoundedBoosting
+import uscboost
+from uscboost.baselines.boosting import Boosting, RoundedBoosting
 from uscboost.baselines.columns import TameScaler, WithComponents, WithRamps
 from uscboost.baselines.kernels import BatchedSVC, LaplaceRidgeClassifier
 
@@ -95,6 +96,57 @@ def test_rounded_boosting_is_scikit_learns_on_float32(named):
         for method in ("predict", "predict_proba", "decision_function"):
             expected = getattr(theirs, method)(tables[1])
             assert all(np.array_equal(getattr(ours, method)(rows), expected) for rows in tables)
+
+
+@pytest.mark.parametrize("kind", [Boosting, RoundedBoosting])
+@pytest.mark.parametrize("named", [False, True])
+def test_boosting_ignores_a_column_that_was_empty_in_training(kind, named):
+    (X, y), (new, _) = rings(600), rings(200, seed=1)
+    X, new = (pd.DataFrame(rows.astype(np.float32)).add_prefix("x") for rows in (X, new))
+    tables = [X.assign(x9=np.nan), new]
+    if not named:
+        tables = [table.to_numpy() for table in tables]
+    with threadpool_limits(1):
+        ours = kind(max_iter=10).fit(tables[0], y).predict_proba(tables[1])
+        peer = HistGradientBoostingClassifier(max_iter=10).fit(X.drop(columns="x9"), y)
+        assert np.array_equal(ours, peer.predict_proba(new.drop(columns="x9")))
+    assert np.isnan(np.asarray(tables[0])[:, 9]).all()
+
+
+@pytest.mark.parametrize(("n_values", "is_cut"), [(4, False), (5, True)])
+def test_blanking_a_column_of_few_values_changes_no_answer(n_values, is_cut):
+    X, y = rings(600)
+    X[:, 9] = np.nan
+    X[np.flatnonzero(y)[:n_values], 9] = np.arange(n_values)
+    settings = {"max_iter": 20, "min_samples_leaf": 5, "max_features": 0.3, "random_state": 0}
+    with threadpool_limits(1):
+        ours = Boosting(**settings).fit(X, y).predict_proba(X)
+        peer = HistGradientBoostingClassifier(**settings).fit(X, y)
+        assert np.array_equal(ours, peer.predict_proba(X))
+        X[:, 9] = np.nan
+        assert np.array_equal(ours, peer.predict_proba(X)) != is_cut
+
+
+def test_early_stopping_may_set_aside_the_only_value_of_a_column():
+    X, y = rings(200)
+    X[1:, 9] = np.nan
+    settings = {"max_iter": 3, "early_stopping": True, "validation_fraction": 0.5}
+    for seed in range(6):
+        with threadpool_limits(1):
+            ours = Boosting(**settings, random_state=seed).fit(X, y)
+            peer = HistGradientBoostingClassifier(**settings, random_state=seed).fit(X[:, :9], y)
+            assert np.array_equal(ours.predict_proba(X), peer.predict_proba(X[:, :9]))
+
+
+def test_our_boosters_run_over_time_though_a_column_began_late():
+    X, _ = rings(400)
+    table = pd.DataFrame(X[:, :3], columns=["signal", "noise", "late"]).assign(week=range(400))
+    table.loc[:300, "late"] = np.nan
+    boosters = ["gradient_boosting", "deep_boosting", "hgb_weighted"]
+    y = X[:, 0] + X[:, 9] / 2 > 0.5
+    folds = uscboost.compare(table, y, boosters, time="week", folds=2).folds
+    assert folds["status"].tolist() == ["ok"] * 6
+    assert folds["roc_auc"].min() > 0.8
 
 
 def test_components_are_the_main_axes_without_those_of_rounding_noise():
