@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from uscboost.data.cells import Notation
+from uscboost.data.drift import profile, shift
 from uscboost.data.raw_columns import RawColumns
 
 PLACE = np.arange(1000) % 100
@@ -117,3 +118,20 @@ def test_a_category_that_slips_from_the_hundred_commonest_is_not_taken_for_absen
     shops = [*map(str, range(101))] * 100
     training = pd.DataFrame({"shop": pd.Categorical(shops + ["0"] * 10)})
     assert not said(training, pd.DataFrame({"shop": shops[1:]}))
+
+
+@pytest.mark.parametrize(
+    ("counts", "evidence"),
+    [
+        ([450, 540, 10, 0], "Of these values 45% are below 81, against 6% in training."),
+        ([10, 540, 450, 0], "Of these values 55% are below 84, against 94% in training."),
+        ([50, 500, 0, 450], "Of these values 55% are at most 84, against 100% in training."),
+    ],
+)
+def test_a_shift_that_keeps_the_median_is_shown_by_shares(counts, evidence):
+    games = [24.0, 81.0, 84.0, 85.0]
+    trained = profile(pd.Series(np.repeat(games, [60, 880, 60, 0])))
+    new = pd.Series(np.repeat(games, counts), name="games")
+    assert f"with median 81. {evidence} Check its unit" in shift(new, *trained)
+    assert "median 40.5, and" in shift(new / 2, *trained)
+    assert "Of these values" not in shift(new / 2, *trained)

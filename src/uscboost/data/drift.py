@@ -12,6 +12,7 @@ from uscboost.data.cells import categories_of, counts_of, is_nominal
 LEAST_SHIFT = 0.25  # of the rows; in a large file, far smaller shifts would be significant
 _KOLMOGOROV = 1.95  # the critical value at 0.001
 _STRAY_WIDTHS = 10  # of the training range; a long tail often reaches one or two
+_MEDIAN = 10  # its place among a profile's quantiles
 _SAME = 1e-7  # of a number: what saving it with fewer digits may change
 
 Profile = tuple[Array, Array, int]  # quantiles, the share of values up to each, and their count
@@ -23,7 +24,7 @@ def profile(numbers: pd.Series) -> tuple[Profile | None, Profile | None]:
     values = _sorted(numbers)
     if (whole := _profile(values)) is None:
         return None, None
-    rest = _without(values, whole[0][10])
+    rest = _without(values, whole[0][_MEDIAN])
     return whole, _profile(rest) if 2 * len(rest) < len(values) else None
 
 
@@ -36,10 +37,10 @@ def shift(numbers: pd.Series, trained: Profile, trained_rest: Profile | None) ->
     opening = f"Column '{numbers.name}' has shifted."
     far = far_out(values, points[0], points[-1])  # which a few rows can show
     if _differs(values, trained) or far.mean() >= 0.1:
-        return f"{opening} It {_ranges(values, points)}"
+        return f"{opening} It {_evidence(values, trained)}"
     if trained_rest is None:
         return ""
-    usual, (rest_points, _, rest_count) = points[10], trained_rest
+    usual, (_, _, rest_count) = points[_MEDIAN], trained_rest
     rest = _without(values, usual)
     now, before = len(rest) / len(values), rest_count / count
     if _tenfold(now, len(values), before, count):
@@ -48,7 +49,7 @@ def shift(numbers: pd.Series, trained: Profile, trained_rest: Profile | None) ->
             f"{_percent(before)} in training."
         )
     if len(rest) and _differs(rest, trained_rest):
-        return f"{opening} Apart from {usual:g}, it {_ranges(rest, rest_points)}"
+        return f"{opening} Apart from {usual:g}, it {_evidence(rest, trained_rest)}"
     return ""
 
 
@@ -115,7 +116,7 @@ def _sorted(numbers: pd.Series) -> Array:
 def _profile(values: Array) -> Profile | None:
     if not len(values):
         return None
-    points = np.quantile(values, np.linspace(0, 1, 21), method="nearest")
+    points = np.quantile(values, np.linspace(0, 1, 2 * _MEDIAN + 1), method="nearest")
     return points, _shares(values, points), len(values)
 
 
@@ -139,12 +140,21 @@ def _tenfold(share: float, rows: int, other_share: float, other_rows: int) -> bo
     return bool(bdtr(few, few + many, less_of / (less_of + more_of)) < 1e-5)
 
 
-def _ranges(values: Array, points: Array) -> str:
-    return (
-        f"runs from {values[0]:g} to {values[-1]:g} with median {np.median(values):g}, and in "
-        f"training ran from {points[0]:g} to {points[-1]:g} with median {points[10]:g}. "
-        "Check its unit and how it was read."
+def _evidence(values: Array, trained: Profile) -> str:
+    (points, before, _), median = trained, np.median(values)
+    text = (
+        f"runs from {values[0]:g} to {values[-1]:g} with median {median:g}, and in training ran "
+        f"from {points[0]:g} to {points[-1]:g} with median {points[_MEDIAN]:g}."
     )
+    if np.isclose(median, points[_MEDIAN], rtol=0.1):  # that may show nothing of the shift
+        now = _shares(values, points)
+        widest = np.abs(now - before).argmax()
+        cut = [f"{side} {point:g}" for side in ("below", "at most") for point in points][widest]
+        text += (
+            f" Of these values {_percent(now[widest])} are {cut}, against "
+            f"{_percent(before[widest])} in training."
+        )
+    return f"{text} Check its unit and how it was read."
 
 
 def _percent(share: float) -> str:
