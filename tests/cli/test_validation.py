@@ -181,6 +181,21 @@ def test_a_period_without_positives_gives_fewer_periods_or_the_cause(capsys):
     assert len(result.folds) == 4
 
 
+@pytest.mark.parametrize("flags", ["", "cv.folds=3", "--group shop"])
+@pytest.mark.parametrize(
+    ("bad_rows", "cause"),
+    [
+        (range(402, 600, 3), "earliest 400 of 600 rows. If it was not recorded then"),
+        (range(0, 148, 3), "latest 450 of 600 rows. If their outcome is not known yet"),
+    ],
+)
+def test_a_class_that_only_some_times_have_is_named_as_the_cause(bad_rows, cause, flags, capsys):
+    state = np.where(TABLE.index.isin(bad_rows), "bad", "good")
+    TABLE.assign(state=state).sample(frac=1, random_state=0).to_csv("t.csv", index=False)
+    assert compare(f"--time day {flags}") == 2
+    assert f"Class 'bad' is absent from the {cause}" in " ".join(capsys.readouterr().err.split())
+
+
 def test_a_splitter_may_stand_for_the_folds():
     result = uscboost.compare(TABLE[["x"]].to_numpy(), RARE, "cart", folds=TimeSeriesSplit(2))
     assert result.scores.groupby("fold")["row"].min().tolist() == [200, 400]

@@ -14,7 +14,7 @@ from sklearn.model_selection import PredefinedSplit, StratifiedGroupKFold, Strat
 
 from uscboost.arrays import Array
 from uscboost.data.dataset import Dataset
-from uscboost.data.periods import forward
+from uscboost.data.periods import absence, forward
 from uscboost.errors import InputError, cut_short
 
 INNER_FOLDS = 3
@@ -95,8 +95,10 @@ class CrossValidation:
         except ValueError as error:
             most = most_fixed_splits(dataset, self.folds - 1)
             advice = f" Set cv.folds={most}." if most not in (0, self.folds) else ""
-            if dataset.validation == "time" and dataset.groups is not None:
-                advice = f" A period's groups are left out of its training rows.{advice}"
+            if dataset.validation == "time" and dataset.times is not None:
+                if dataset.groups is not None:
+                    advice = f" A period's groups are left out of its training rows.{advice}"
+                advice = absence(dataset.times, dataset.labels, dataset.classes) or advice
             raise InputError(
                 f"{dataset.title} cannot be split as asked. {error}{advice}"
             ) from error

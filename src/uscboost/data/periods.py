@@ -1,6 +1,6 @@
 """Splits that train on the past and test on what follows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -27,6 +27,24 @@ def forward(times: Array, groups: Array | None, steps: int) -> Iterator[tuple[Ar
         if groups is not None:
             train &= ~np.isin(groups, groups[test])
         yield np.flatnonzero(train), np.flatnonzero(test)
+
+
+def absence(times: Array, labels: Array, classes: Sequence[object]) -> str:
+    """The cause, if even two periods cannot both hold every class; otherwise empty."""
+    for past, future in forward(times, None, 1):
+        for label, name in enumerate(classes):
+            own = times[labels == label]
+            if label not in labels[past]:
+                return (
+                    f" Class '{name}' is absent from the earliest {np.sum(times < own.min()):,} of "
+                    f"{len(times):,} rows. If it was not recorded then, leave those rows out."
+                )
+            if label not in labels[future]:
+                return (
+                    f" Class '{name}' is absent from the latest {np.sum(times > own.max()):,} of "
+                    f"{len(times):,} rows. If their outcome is not known yet, leave them out."
+                )
+    return ""
 
 
 def lost_past_notes(times: Array, groups: Array) -> Iterator[str]:
