@@ -220,8 +220,8 @@ def _scorers(config: Mapping[str, Any]) -> dict[str, Any]:
         }:
             raise InputError(f"The results already have a column '{name}'. Rename the scorer.")
         scorer = made("Scorer", name, entry)
-        if not callable(scorer) and str(scorer) not in get_scorer_names():
-            raise unknown("scikit-learn scorer", scorer, get_scorer_names(), SYNONYMS)
+        if not callable(scorer):
+            require_known("scikit-learn scorer", [str(scorer)], get_scorer_names(), SYNONYMS)
         try:
             scorers[name] = get_scorer(scorer)
         except ValueError as error:  # such as a metric function that make_scorer has not wrapped

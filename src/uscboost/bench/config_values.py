@@ -42,11 +42,16 @@ def as_switch(name: str, value: Any) -> bool:
     return value
 
 
-def require_known(kind: str, names: Iterable[str], choices: Iterable[str]) -> None:
+def require_known(
+    kind: str,
+    names: Iterable[str],
+    choices: Iterable[str],
+    synonyms: Mapping[str, str] | None = None,
+) -> None:
     choices = list(dict.fromkeys(choices))
     for name in names:
         if name not in choices:
-            raise unknown(kind, name, choices)
+            raise unknown(kind, name, choices, synonyms)
 
 
 def targets(value: Any) -> Iterator[str]:
