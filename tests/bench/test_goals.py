@@ -101,6 +101,26 @@ def test_a_threshold_is_the_best_of_all_that_could_be_tried(seed):
     assert recall_score(y, chosen("precision:0.6")) == max(r for r, p in pairs if p >= 0.6)
 
 
+@pytest.mark.parametrize("goal", ["recall:0.5", "recall:1", "precision:0.3", "precision:1"])
+def test_a_modest_requirement_makes_no_error_where_the_classes_lie_apart(goal):
+    p, y = np.r_[np.linspace(0, 0.2, 80), np.linspace(0.6, 1, 20)], np.repeat([0, 1], [80, 20])
+    assert Goal.read(goal).threshold(y, p) == pytest.approx((0.2 + 0.6) / 2)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("goal", ["recall:0.4", "precision:0.4"])
+def test_no_threshold_has_fewer_errors_of_one_kind_and_no_more_of_the_other(goal, seed):
+    rng, y = np.random.default_rng(seed), np.repeat([0, 1], [200, 30])
+    p = stats.norm.cdf(rng.normal(size=len(y)) + 3.5 * y - 2)
+
+    def errors(flagged):
+        return np.array([(flagged > y).sum(), (flagged < y).sum()])
+
+    ours = errors(p > Goal.read(goal).threshold(y, p))
+    others = np.array([errors(p >= value) for value in p])
+    assert others[(others <= ours).all(axis=1)].tolist() == [ours.tolist()]
+
+
 def test_a_dear_miss_lowers_the_threshold_past_the_lowest_positive_that_was_seen():
     p, y = np.array([0.001, 0.01, 0.03, 0.1, 0.6, 0.9]), np.array([0, 0, 0, 0, 1, 1])
     # A negative counts as p / 2 of a positive, so at 99 to 1 it is worth a flag above 0.02.

@@ -70,6 +70,8 @@ class Goal:
                 message = f"No threshold gives a {self.held} of {self.value:g} on the inner folds."
                 warnings.warn(f"{message} The nearest is used.", stacklevel=1)
             merits = np.where(reached >= min(self.value, reached.max()), merits, -inf)
+            # Ties can lie far apart, and the middle one would give away needless errors.
+            merits = np.where(merits == merits.max(), reached, -inf)
         return float(np.clip(best_of(thresholds, merits), 0.0, 1.0))
 
     def reached(self, counts: Counts) -> Array:
