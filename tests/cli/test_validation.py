@@ -343,6 +343,26 @@ def test_warnings_about_the_data_stand_beside_the_answer(capsys):
         assert "one column alone: refund" in opening
         assert "no later than" in opening
         assert "The test file has" not in opening
+        assert "no error" not in opening  # true, but the column explains it
+
+
+@pytest.mark.parametrize("blurred", [0, 5])
+def test_a_label_that_two_columns_give_away_together_holds_back_the_answer(blurred, capsys):
+    billed = np.random.default_rng(1).uniform(0, 100, N)
+    refunded = RARE & (np.cumsum(RARE) > blurred)
+    TABLE[["state"]].assign(billed=billed, paid=billed - 20 * refunded).to_csv("t.csv", index=False)
+    assert compare("--goal f1 algorithms=[logistic]") == 0
+    said = " ".join(capsys.readouterr().out.split())
+    assert "one column alone" not in said
+    assert ("Check each warning" in said) == ("no error on the test rows" in said) == (not blurred)
+
+
+def test_a_goal_on_three_classes_is_refused_for_that_and_not_for_a_tiny_class(capsys):
+    TABLE.assign(state=["odd", *TABLE["state"][1:]]).to_csv("t.csv", index=False)
+    assert compare("--goal f1") == 2
+    assert "two classes, not 3" in capsys.readouterr().err
+    assert compare("") == 2
+    assert "class 'odd' has only 1 row," in capsys.readouterr().err
 
 
 def joined(training, test):

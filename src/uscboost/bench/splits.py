@@ -105,11 +105,12 @@ class CrossValidation:
 
     def _check_class_sizes(self, dataset: Dataset) -> None:
         """Every test fold needs every class, or recall there means nothing."""
-        units = "rows" if dataset.groups is None else "groups"
+        unit = "row" if dataset.groups is None else "group"
         available = class_units(dataset.labels, dataset.groups)
         fewest, name = int(available.min()), dataset.classes[available.argmin()]
         if fewest < self.folds:
             advice = f"At most {fewest} folds would work: set cv.folds={fewest}."
+            units = unit if fewest == 1 else f"{unit}s"
             raise InputError(
                 f"{dataset.title}: class '{name}' has only {fewest} {units}, too few for "
                 f"{self.folds} folds. "

@@ -68,11 +68,13 @@ class Study:
             metric = self.metrics(dataset)[self.metric]
             for algorithm in self.algorithms:
                 algorithm.check_for(dataset, metric)
+            if thresholded := self.threshold == "tuned" or self.goal:
+                self._check_thresholds(dataset)  # first, since naming positives changes the folds
             for repeat in range(self.cv.repeats):
                 self._packed(index, repeat)  # once and here, so that all workers get the same
             self._check_room_to_tune(dataset)
-            if self.threshold == "tuned" or self.goal:
-                self._check_thresholds(index)
+            if thresholded:
+                self._check_room_for_thresholds(index)
 
     @property
     def blended(self) -> list[Algorithm]:
@@ -166,8 +168,7 @@ class Study:
     def _splits(self) -> dict[tuple[int, int], Array]:
         return {}
 
-    def _check_thresholds(self, index: int) -> None:
-        dataset = self.datasets[index]
+    def _check_thresholds(self, dataset: Dataset) -> None:
         if self.metric not in TUNABLE and not self.goal:
             raise InputError(
                 f"A threshold cannot be tuned for {self.metric}. Set metric to one of "
@@ -178,6 +179,9 @@ class Study:
                 f"{dataset.title}: a threshold needs two classes, not {len(dataset.classes)}. "
                 "Name the positive ones, as with --positive."
             )
+
+    def _check_room_for_thresholds(self, index: int) -> None:
+        dataset = self.datasets[index]
         for place in product(range(self.cv.repeats), range(self.cv.folds)):
             rows = self.split(index, *place).train
             groups = None if dataset.groups is None else dataset.groups[rows]

@@ -9,6 +9,7 @@ from uscboost.arrays import Array
 from uscboost.data.advice import Advice, few, flag
 from uscboost.data.cells import is_nominal
 
+LEAK_WARNING = "Warning: the label can be read from one column alone"
 _ERRORS = 0.05  # of the smallest class's rows
 _FEWEST = 5  # rows of a class, or for each value; fewer stand apart by chance
 _MANY = 20  # repeated values, before they may be people or places
@@ -30,8 +31,8 @@ def leak_notes(
     ]
     if leaks:
         note = (
-            f"Warning: the label can be read from one column alone: {few(leaks)}. If that is not "
-            f"known at the time of prediction, add {flag('drop', leaks[0])}."
+            f"{LEAK_WARNING}: {few(leaks)}. If that is not known at the time of prediction, "
+            f"add {flag('drop', leaks[0])}."
         )
         if (columns[leaks[0]].value_counts() > 1).sum() >= _MANY:
             note += f" If it says whose row it is, add {flag('group', leaks[0])} instead."

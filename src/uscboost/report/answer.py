@@ -18,10 +18,15 @@ from uscboost.analysis.statistics import Estimate
 from uscboost.bench.decision import BLEND
 from uscboost.bench.goals import Goal
 from uscboost.bench.results import Results
+from uscboost.data.leaks import LEAK_WARNING
 from uscboost.report.document import cell, listing, threshold_cell
 from uscboost.report.facts import has_sweep, is_by_period
 
 _EXTREMES = {0.0: ", which flags everybody", 1.0: ", which flags nobody"}
+_FLAWLESS = (
+    "Warning: it made no error on the test rows. Several columns together may give the label away, "
+    "so check that those it relies on are known at the time of prediction."
+)
 _SWEPT = (
     "This leaves the sweep's variants aside. To have inner folds choose among their values, give "
     "those as a grid."
@@ -35,7 +40,7 @@ def answer(results: Results) -> list[str]:
     counts = per_thousand(results, key)
     rates = {name: _count(found) for name, found in counts.items()}
     rule, lead = lead_over_no_model(results, key)
-    flagging, warnings = f"flagging {rule.removeprefix('Flag ')}", _warnings(results)
+    flagging, warnings = f"flagging {rule.removeprefix('Flag ')}", _warnings(results, key)
     model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
     shortfall, clearly_missed = _shortfall(results, key)
     doubts = _doubts(results, model, flagging, lead, clearly_missed)
@@ -116,10 +121,13 @@ def _unlike_the_tests(results: Results, measured: Estimate) -> list[str]:
     ]
 
 
-def _warnings(results: Results) -> list[str]:
+def _warnings(results: Results, key: str) -> list[str]:
     """Such as of a leak, which would make the counts too good."""
     notes = results.datasets["notes"].iloc[0]
-    return [note for note in notes if note.removeprefix("Test file: ").startswith("Warning")]
+    found = [note for note in notes if note.removeprefix("Test file: ").startswith("Warning")]
+    flawless = (decisions(results).loc[key, ["recall", "precision"]] == 1).all()
+    explained = any(note.startswith(LEAK_WARNING) for note in found)
+    return [*found, _FLAWLESS] if flawless and not explained else found
 
 
 def _against_no_model(results: Results, key: str, flagging: str, lead: Estimate) -> str:
