@@ -3,6 +3,7 @@
 from math import isclose
 
 import numpy as np
+import pandas as pd
 
 from uscboost.analysis.decision import (
     EVERYBODY,
@@ -37,10 +38,11 @@ def answer(results: Results) -> list[str]:
     decision = results.run["decision"]
     key, threshold = decision["algorithm"], decision["threshold"]
     positive = results.datasets["classes"].iloc[0][1]
-    counts = per_thousand(results, key)
+    counts, board = per_thousand(results, key), decisions(results)
     rates = {name: _count(found) for name, found in counts.items()}
     rule, lead = lead_over_no_model(results, key)
-    flagging, warnings = f"flagging {rule.removeprefix('Flag ')}", _warnings(results, key)
+    flagging = f"flagging {rule.removeprefix('Flag ')}"
+    warnings = _warnings(results, board.loc[key])
     model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
     shortfall, clearly_missed = _shortfall(results, key)
     doubts = _doubts(results, model, flagging, lead, clearly_missed)
@@ -55,7 +57,7 @@ def answer(results: Results) -> list[str]:
         *_single_periods(results, key, positive),
         *_unlike_the_tests(results, counts["flagged"]),
         *warnings,
-        " ".join([_against_no_model(results, key, flagging, lead), *shortfall]),
+        " ".join([_against_no_model(results, board, key, flagging, lead), *shortfall]),
         *_luck(results, key),
         *_members(results, key),
         *[_SWEPT] * has_sweep(results),
@@ -121,17 +123,19 @@ def _unlike_the_tests(results: Results, measured: Estimate) -> list[str]:
     ]
 
 
-def _warnings(results: Results, key: str) -> list[str]:
+def _warnings(results: Results, measured: pd.Series) -> list[str]:
     """Such as of a leak, which would make the counts too good."""
     notes = results.datasets["notes"].iloc[0]
     found = [note for note in notes if note.removeprefix("Test file: ").startswith("Warning")]
-    flawless = (decisions(results).loc[key, ["recall", "precision"]] == 1).all()
+    flawless = measured["recall"] == measured["precision"] == 1
     explained = any(note.startswith(LEAK_WARNING) for note in found)
     return [*found, _FLAWLESS] if flawless and not explained else found
 
 
-def _against_no_model(results: Results, key: str, flagging: str, lead: Estimate) -> str:
-    goal, board = Goal.read(results.run["goal"]), decisions(results)
+def _against_no_model(
+    results: Results, board: pd.DataFrame, key: str, flagging: str, lead: Estimate
+) -> str:
+    goal = Goal.read(results.run["goal"])
     values = board.loc[[key, NOBODY, EVERYBODY], goal.column]
     ends = (cell(value, goal_style(results)).text for value in lead[:3])
     margin = "over {} is {} ({} to {}).".format(flagging, *ends)
