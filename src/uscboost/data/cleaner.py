@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy.stats.contingency import crosstab
 
 from uscboost.arrays import Array
 from uscboost.data.advice import Advice, few, together
@@ -93,26 +94,40 @@ class Cleaner:
         ranks = moments(column, self.notation)
         return ranks, span(column, ranks)
 
-    def take_folds(self) -> Array:
+    def take_folds(self, labels: Array, classes: Sequence[object]) -> Array:
         (name,) = self._find([self.spec.fold])
-        texts = self.notation.texts(self.frame.pop(name))
-        if texts.hasnans or not 2 <= texts.nunique() <= _MOST_FOLDS:
-            raise InputError(f"'{name}' must put every row into one of 2 to {_MOST_FOLDS} folds.")
+        column = self.frame.pop(name)
+        texts = self._without_gaps("fold", column, self.notation.texts(column))
         order = sorted(categories_of(texts), key=lambda word: (len(word), word))
-        return np.asarray(texts.cat.reorder_categories(order).array.codes, np.int64)
+        if not 2 <= len(order) <= _MOST_FOLDS:
+            raise InputError(
+                f"The fold column '{name}' needs 2 to {_MOST_FOLDS} different values, and has "
+                f"{len(order):,}."
+            )
+        folds = np.asarray(texts.cat.reorder_categories(order).array.codes, np.int64)
+        if len(lacking := np.argwhere(crosstab(folds, labels).count == 0)):
+            fold, label = lacking[0]
+            raise InputError(
+                f"No row with '{order[fold]}' in the fold column '{name}' is of class "
+                f"'{classes[label]}', and each fold needs every class. Merge it with another fold."
+            )
+        return folds
 
     def take_groups(self) -> Array:
         (name,) = self._find([self.spec.group])
         column = self.frame.pop(name)
-        texts = self.words(column)
+        texts = self._without_gaps("group", column, self.words(column))
+        return np.asarray(pd.factorize(texts)[0], np.int64)
+
+    def _without_gaps(self, role: str, column: pd.Series, texts: pd.Series) -> pd.Series:
         if texts.hasnans:
-            words = self._na_words(column, texts)
+            words, row = self._na_words(column, texts), texts.isna().idxmax() + 1
             raise InputError(
-                f"The group column '{name}' is empty in data row {texts.isna().idxmax() + 1:,} "
-                f"(such rows: {texts.isna().sum():,}). Give every row a group"
+                f"The {role} column '{column.name}' is empty in data row {row:,} "
+                f"(such rows: {texts.isna().sum():,}). Give every row a {role}"
                 + (f", or add --keep-na if {words} is one." if words else ".")
             )
-        return np.asarray(pd.factorize(texts)[0], np.int64)
+        return texts
 
     def column(self, name: str) -> pd.Series:
         return self.frame[self._find([name])[0]]

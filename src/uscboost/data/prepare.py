@@ -26,7 +26,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     target = cleaner.take_target()
     labels, classes = number_classes(target, spec.positive)
     times, span = cleaner.take_times() if spec.time else (None, "")
-    folds = cleaner.take_folds() if spec.fold else None
+    folds = cleaner.take_folds(labels, classes) if spec.fold else None
     groups = cleaner.take_groups() if spec.group else None
     columns = cleaner.features()
     copies = identical_rows(columns, labels)
