@@ -93,7 +93,7 @@ def test_the_answer_gives_the_range_of_single_periods(capsys, folds):
     assert compare(f"--time day --goal f1 algorithms=[cart] cv.folds={folds}") == 0
     said = " ".join(capsys.readouterr().out.split())
     ranges = "100 to 400 of every 1,000 rows were 'True' and it flagged 50 to 400."
-    assert (ranges in said, "means over 5 periods" in said) == (folds == 5,) * 2
+    assert (ranges in said, "5 periods together" in said) == (folds == 5,) * 2
     assert ("single periods" in said) == (folds == 5)
 
 

@@ -29,6 +29,7 @@ _RATES = {"flagged": [1, 1, 0, 0], "caught": [1, 0, 0, 0], "false_alarms": [0, 1
 _RULES = {NOBODY: np.eye(4)[[2, 3, 2, 3]], EVERYBODY: np.eye(4)[[0, 1, 0, 1]]}
 _ALWAYS_RIGHT, _ALWAYS_WRONG = np.eye(4)[[0, 3, 0, 3]], np.eye(4)[[2, 1, 2, 1]]
 _DRAWS, _ENDS = 2000, [LEVEL / 2, 1 - LEVEL / 2]
+_UNEVEN = 1.5  # the largest test over the smallest
 
 
 def recommended(results: Results) -> str | None:
@@ -58,7 +59,7 @@ def per_thousand(results: Results, key: str) -> dict[str, Estimate]:
     """The rows flagged, caught and falsely flagged, and the positives that there are to catch."""
 
     def count(name: str, rule: Array, most: float) -> Estimate:
-        found = _estimate(results, key, lambda counts: _rate(name, counts @ rule))
+        found = _estimate(results, key, lambda counts: _rate(name, counts @ rule), pooled=True)
         return Estimate(*np.clip(found[:3], 0, most))
 
     everybody = {name: count(name, _RULES[EVERYBODY], 1000) for name in _RATES}
@@ -73,6 +74,12 @@ def per_thousand_by_fit(results: Results, key: str) -> dict[str, Array]:
     return {"positives": positives, "flagged": _rate("flagged", counts)}
 
 
+def uneven_sizes(results: Results, key: str) -> tuple[int, int] | None:
+    """Of the smallest and the largest test, if a mean over the tests may misdescribe their rows."""
+    sizes = _fold_counts(results, key).sum(axis=1)
+    return (sizes.min(), sizes.max()) if sizes.max() > _UNEVEN * sizes.min() else None
+
+
 def lead_over_no_model(results: Results, key: str) -> tuple[str, Estimate]:
     """The best of the rules that need no model, and the lead over it.
 
@@ -84,8 +91,10 @@ def lead_over_no_model(results: Results, key: str) -> tuple[str, Estimate]:
     def merit(counts: Array) -> Array:
         return _metric(metric, counts) * (1 if metric.higher_is_better else -1)
 
-    name, rule = max(reversed(_rules(goal).items()), key=lambda pair: merit(folds @ pair[1]).mean())
-    estimate = partial(_estimate, results, key, pooled=goal.held == "precision")
+    pooled = goal.held == "precision" or bool(uneven_sizes(results, key))
+    tests = _summed(folds) if pooled else folds
+    name, rule = max(reversed(_rules(goal).items()), key=lambda pair: merit(tests @ pair[1]).mean())
+    estimate = partial(_estimate, results, key, pooled=pooled)
 
     def lead(model: Array) -> Estimate:
         return estimate(lambda counts: merit(counts @ model) - merit(counts @ rule))
@@ -94,20 +103,20 @@ def lead_over_no_model(results: Results, key: str) -> tuple[str, Estimate]:
     return name, Estimate(*np.clip(lead(np.eye(4))[:3], *possible))
 
 
-def decisions(results: Results) -> pd.DataFrame:
+def decisions(results: Results, all_pooled: bool = False) -> pd.DataFrame:
     """The leaderboard, then the rules that need no model. Counts are for 1,000 rows.
 
-    What ranks is a mean over folds, as its tests need. Recall and precision are otherwise pooled:
-    in a mean, a fold with one flag weighs as much as one with fifty, and a fold with none scores 0.
+    What ranks is a mean over folds, as its tests need. Counts, recall and precision are otherwise
+    pooled: in a mean, a fold with one flag weighs as much as one with fifty.
     """
     board, goal = leaderboard(results), Goal.read(results.run["goal"])
     counts = {key: _fold_counts(results, key) for key in board.index}
     counts |= {name: counts[board.index[0]] @ rule for name, rule in _rules(goal).items()}
-    pooled = [name for name in ("recall", "precision") if name != goal.column]
+    shares = [name for name in ("recall", "precision") if name != goal.column]
     rows = {
-        key: {name: _rate(name, folds).mean() for name in _RATES}
-        | {goal.column: _metric(goal.metric, folds).mean()}
-        | {name: _metric(METRICS[name], folds.sum(axis=0, keepdims=True))[0] for name in pooled}
+        key: {name: _rate(name, _summed(folds))[0] for name in _RATES}
+        | {goal.column: _metric(goal.metric, _summed(folds) if all_pooled else folds).mean()}
+        | {name: _metric(METRICS[name], _summed(folds))[0] for name in shares}
         for key, folds in counts.items()
     }
     table = pd.DataFrame(rows).T.join(board[["average_precision", "brier"]])
@@ -143,6 +152,10 @@ def _rules(goal: Goal) -> dict[str, Array]:
     return _RULES | coin if goal.name == "gmean" else _RULES
 
 
+def _summed(counts: Array) -> Array:
+    return np.asarray(counts.sum(axis=0, keepdims=True))
+
+
 def _rate(name: str, counts: Array) -> Array:
     return np.asarray(1000 * counts @ _RATES[name] / counts.sum(axis=1))
 
@@ -176,7 +189,7 @@ def _estimate(
 
 def _jackknifed(measure: Callable[[Array], Array], counts: Array) -> Array:
     """A value for each fit, whose mean is the pooled one and whose spread is the jackknife's."""
-    total = counts.sum(axis=0, keepdims=True)
+    total = _summed(counts)
     without = measure(total - counts)
     return np.asarray(measure(total) + (len(counts) - 1) * (without.mean() - without))
 

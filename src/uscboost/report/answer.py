@@ -13,6 +13,7 @@ from uscboost.analysis.decision import (
     per_thousand,
     per_thousand_by_fit,
     trade_off,
+    uneven_sizes,
 )
 from uscboost.analysis.standing import falls_short, gaps, held_rates, leaderboard
 from uscboost.analysis.statistics import Estimate
@@ -21,7 +22,7 @@ from uscboost.bench.goals import Goal
 from uscboost.bench.results import Results
 from uscboost.data.leaks import LEAK_WARNING
 from uscboost.report.document import cell, listing, threshold_cell
-from uscboost.report.facts import has_sweep, is_by_period
+from uscboost.report.facts import has_sweep, is_by_period, name_of_splits
 
 _EXTREMES = {0.0: ", which flags everybody", 1.0: ", which flags nobody"}
 _FLAWLESS = (
@@ -38,7 +39,8 @@ def answer(results: Results) -> list[str]:
     decision = results.run["decision"]
     key, threshold = decision["algorithm"], decision["threshold"]
     positive = results.datasets["classes"].iloc[0][1]
-    counts, board = per_thousand(results, key), decisions(results)
+    uneven = _uneven(results, key)
+    counts, board = per_thousand(results, key), decisions(results, all_pooled=bool(uneven))
     rates = {name: _count(found) for name, found in counts.items()}
     rule, lead = lead_over_no_model(results, key)
     flagging = f"flagging {rule.removeprefix('Flag ')}"
@@ -58,6 +60,7 @@ def answer(results: Results) -> list[str]:
         *_unlike_the_tests(results, counts["flagged"]),
         *warnings,
         " ".join([_against_no_model(results, board, key, flagging, lead), *shortfall]),
+        *uneven,
         *_luck(results, key),
         *_members(results, key),
         *[_SWEPT] * has_sweep(results),
@@ -94,14 +97,14 @@ def _doubts(results: Results, model: str, flagging: str, lead: Estimate, missed:
 
 
 def _single_periods(results: Results, key: str, positive: str) -> list[str]:
-    """The brackets are for the mean period, and would be read as a forecast of the next."""
+    """The brackets are for the long run, and would be read as a forecast of the next."""
     rates = per_thousand_by_fit(results, key)
     periods = len(rates["flagged"])
     if periods < 2 or not is_by_period(results):
         return []
     span = {name: f"{rounded(min(each))} to {rounded(max(each))}" for name, each in rates.items()}
     return [
-        f"Those are means over {periods} periods, and the next period can lie outside the "
+        f"Those are for {periods} periods together, and the next period can lie outside the "
         f"brackets. In single periods, {span['positives']} of every 1,000 rows were '{positive}' "
         f"and it flagged {span['flagged']}."
     ]
@@ -176,6 +179,17 @@ def _shortfall(results: Results, key: str) -> tuple[list[str], bool]:
 
 def _too_few(flagged: float) -> str:
     return f"But it flagged only {flagged:.2g} of the test rows, too few to show the goal is met."
+
+
+def _uneven(results: Results, key: str) -> list[str]:
+    if not (sizes := uneven_sizes(results, key)):
+        return []
+    splits, metric = name_of_splits(results), Goal.read(results.run["goal"]).metric
+    return [
+        f"The {splits} have {sizes[0]:,} to {sizes[1]:,} rows. The figures above are of all those "
+        f"rows together. Below, the methods are compared on their mean {metric.title}, in which "
+        f"small {splits} count as much as large ones."
+    ]
 
 
 def _members(results: Results, key: str) -> list[str]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
-from uscboost.analysis.decision import decisions, reliability, trade_off
+from uscboost.analysis.decision import decisions, reliability, trade_off, uneven_sizes
 from uscboost.analysis.standing import FALLS_SHORT, MAY_FALL_SHORT, gaps
 from uscboost.bench.details import MOST_SHUFFLED
 from uscboost.bench.goals import Goal
@@ -72,15 +72,16 @@ def goal_table(results: Results, narrow: bool = False) -> Table:
         },
         dtype=object,
     )
+    mean = "mean " if uneven_sizes(results, rows.index[0]) else ""  # the answer's is pooled
     columns = {
         "title": ("Algorithm", ""),
-        metric: (capitalized(results.metric_titles[metric]), style),
+        metric: (capitalized(mean + results.metric_titles[metric]), style),
     }
     columns |= {"gap": ("Behind by", style), "interval": ("95% interval", "")}
     columns |= {name: column for name, column in _COLUMNS.items() if name != "flagged"}
     columns["average_precision"] = ("Average precision", ".3f")
     shares = listing(name for name in ("recall", "precision") if name != metric)
-    pooled = f"All test rows together give the {shares}. "
+    pooled = f"All test rows together give them, and the {shares}. "
     if narrow:  # for a terminal
         wanted = ["title", metric, "gap", "interval", "caught", "false_alarms"]
         columns, pooled = {name: columns[name] for name in wanted}, ""
