@@ -280,7 +280,7 @@ def test_printing_a_result_gives_the_answer_for_its_model(tmp_path):
     X, y = table(rows=500)
     result = uscboost.compare(X, y, QUICK, goal="cost:5")
     said = re.match(r".* flag a row .* is above (0\.\d+)\.\n", str(result))
-    assert float(said[1]) == pytest.approx(result.model[-1].threshold_, abs=0.001)
+    assert float(said[1]) == result.model[-1].threshold_
     assert str(result).split("\n\n") == answer(Results.read(result.save(tmp_path).parent))
     for plain in (pickle.loads(pickle.dumps(result)), uscboost.compare(X, y, QUICK, repeats=1)):
         assert str(plain).startswith("Comparison(leader=")
@@ -353,15 +353,13 @@ def test_over_periods_the_trade_off_is_called_a_rough_guide(timed, tmp_path):
     ("threshold", "shown"),
     [
         (0.0, "0, which flags everybody"),
-        (0.0123456, "0.0123"),
-        (0.456789, "0.457"),
-        (0.9996123456, "0.999612"),
+        (0.0123, "0.0123"),
+        (0.999612, "0.999612"),
+        (0.4881831, "0.4881831"),
         (1.0, "1, which flags nobody"),
     ],
 )
-def test_the_answer_gives_a_threshold_near_one_the_digits_that_tell_it_from_one(
-    threshold, shown, tmp_path
-):
+def test_the_answer_gives_every_digit_of_the_threshold(threshold, shown, tmp_path):
     results = decided(*table(), "f1", tmp_path)
     results.run["decision"]["threshold"] = threshold
     assert answer(results)[0].endswith(f"is above {shown}.")

@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import dataclass
 from functools import partial
-from math import inf, nan
+from math import inf, log10, nan
 from typing import Self
 
 import numpy as np
@@ -72,7 +72,7 @@ class Goal:
             merits = np.where(reached >= min(self.value, reached.max()), merits, -inf)
             # Ties can lie far apart, and the middle one would give away needless errors.
             merits = np.where(merits == merits.max(), reached, -inf)
-        return float(np.clip(best_of(thresholds, merits), 0.0, 1.0))
+        return shortened(float(np.clip(best_of(thresholds, merits), 0.0, 1.0)), probabilities)
 
     def reached(self, counts: Counts) -> Array:
         """The held metric at each threshold, or 0 where too few rows show it."""
@@ -83,6 +83,20 @@ class Goal:
         """Whether that many flags can show that the held metric is reached."""
         fewest = np.minimum(positives, _FEWEST_FLAGGED) if self.held == "precision" else 0
         return np.asarray(flagged >= fewest)
+
+
+def shortened(threshold: float, probabilities: Array) -> float:
+    """Rounded as far as it can be without reaching a probability, so that it can be stated exactly.
+
+    It keeps three digits after any leading nines, as rows crowd near 1 just as they do near 0.
+    """
+    nines = int(-log10(1 - threshold)) if threshold < 1 else 0
+    for digits in range(3 + nines, 17):
+        short = float(f"{threshold:.{digits}g}")
+        low, high = sorted([threshold, short])
+        if not ((low <= probabilities) & (probabilities <= high)).any():
+            return short
+    return threshold
 
 
 def _cost(of_a_miss: float, counts: Counts) -> Array:

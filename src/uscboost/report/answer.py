@@ -149,7 +149,7 @@ def _against_no_model(
             f"everybody has a precision of {board.loc[EVERYBODY, 'precision']:.3f}. "
             f"The model's lead in precision {margin}"
         )
-    shown = [format(value, goal_style(results)) for value in values]
+    shown = [cell(value, goal_style(results)).text for value in values]
     opening = f"Counting a miss as {goal.value:g} false alarms, its" if goal.value else "Its"
     return (
         f"{opening} {goal.metric.title} is {shown[0]}, against {shown[1]} for flagging nobody and "

@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 from uscboost.analysis.decision import decisions, reliability, trade_off, uneven_sizes
 from uscboost.analysis.standing import FALLS_SHORT, MAY_FALL_SHORT, gaps
 from uscboost.bench.details import MOST_SHUFFLED
-from uscboost.bench.goals import Goal
+from uscboost.bench.goals import Goal, shortened
 from uscboost.bench.results import Results
 from uscboost.csv_text import write_csv
 from uscboost.report.answer import goal_style
@@ -113,7 +113,8 @@ def _trade_off(results: Results, rows: pd.DataFrame, folder: Path) -> list[Part]
         curve.index[curve["recall"] >= share][-1] for share in (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
     ]
     listed = curve.loc[list(dict.fromkeys(steps))]
-    listed = listed.assign(threshold=listed["threshold"].map(threshold_cell))
+    short = listed["threshold"].map(lambda exact: shortened(exact, rows["score"].to_numpy()))
+    listed = listed.assign(threshold=short.map(threshold_cell))
     columns = {"threshold": ("Threshold", ""), **_COLUMNS}
     columns[goal.column] = (capitalized(goal.metric.title), goal_style(results))
     shared = f", with one threshold for all {splits}" if (splits := name_of_splits(results)) else ""

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from math import log10
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -100,9 +99,8 @@ def cell(value: Any, style: str = ".3f", bold: bool = False) -> Cell:
 
 
 def threshold_cell(threshold: float) -> Cell:
-    """Three digits after any leading nines, as rows crowd near 1 just as they do near 0."""
-    nines = int(-log10(1 - threshold)) if 0 < threshold < 1 else 0
-    return cell(threshold, f".{3 + nines}g")
+    """With all its digits, since users apply it."""
+    return Cell(str(threshold).removesuffix(".0"), threshold)
 
 
 def mean_cell(mean: float, spread: float, bold: bool = False) -> Cell:
