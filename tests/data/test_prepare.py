@@ -80,6 +80,32 @@ def test_codes_that_begin_with_a_digit_are_categories():
     assert prepared({"shelf": shelves}).features["shelf"].tolist() == shelves
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        pd.period_range("2014Q1", "2020Q3", freq="Q").strftime("%YQ%q"),
+        pd.period_range("1981Q2", "1992Q4", freq="Q").strftime("%Y Q%q"),
+        [f"{year}h{half}" for year in range(2005, 2020) for half in (1, 2)][1:],
+        [f"{year} {term}" for year in range(2005, 2020) for term in ("Fall", "Spring")],
+        [f"{year} {car}" for year in range(1995, 2010) for car in ("Honda Civic", "Škoda Fabia")],
+        [f"{subject} {number}" for subject in ("MTH", "ENG") for number in range(101, 115)],
+        [f"{floor}A{room}" for floor in range(1, 10) for room in (1, 2, 3)],
+        [*(f"{number} Main Street" for number in range(1, 30)), "PO Box"],
+    ],
+    ids=lambda names: names[0],
+)
+def test_names_that_look_like_amounts_are_categories(names):
+    cells = np.resize(names, N).tolist()
+    assert prepared({"name": cells}).features["name"].tolist() == cells
+
+
+@pytest.mark.parametrize("form", ["USD {}", "SEK {}.50", "{} m2", "{} square feet", "{}00 Kg"])
+def test_a_stray_word_among_amounts_is_refused(form):
+    cells = ["tbd", *(form.format(10 + i % 25) for i in range(1, N))]
+    with pytest.raises(InputError, match=r"'size' holds numbers in .* 'tbd' in data row 1 "):
+        prepared({"size": cells})
+
+
 def test_mixed_units_are_refused():
     loads = [f"{i} {'kg' if i % 9 else 'lb'}" for i in range(1, N + 1)]
     with pytest.raises(InputError, match=r"'load' holds numbers in 'kg', but '9 lb'"):

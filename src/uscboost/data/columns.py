@@ -21,6 +21,7 @@ from uscboost.data.cells import (
 from uscboost.data.durations import SECONDS, are_durations, may_be_duration, read_seconds
 from uscboost.data.ledger import is_ledger, usual_form
 from uscboost.data.numerals import (
+    MONEY,
     SIGNS,
     decimal_marks,
     last_place,
@@ -33,7 +34,14 @@ from uscboost.errors import InputError
 # Among numbers, in any letter case. Elsewhere they may be categories.
 _GAPS = {*"na n/a n.a. n.a #n/a <na> nan nat null <null> none missing . - -- – —".split()}
 _MANY = 10  # different numbers; fewer may well be codes
-_CODE = re.compile(r"\d+(?: ?[A-Z]{1,2}|[a-z])")  # such as 3A
+# These would pass for a number with a unit.
+_NAMES = [
+    r"\d+(?: ?[A-Z]{1,2}|[a-z])\d?",  # 3A, 1B2
+    r"(?:19|20)\d\d ?[^\W\d].*",  # 2014 Q2, 2005 Fall
+    rf"(?!{MONEY})[A-Z]{{3}} \d+",  # MTH 101
+    r"\d+ [A-Z][a-z]+ [A-Z].*",  # 12 Main Street
+]
+_NAME = re.compile("|".join(_NAMES))
 
 
 def typed(column: pd.Series, notation: Notation) -> tuple[pd.Series, NumberStyle | None]:
@@ -105,7 +113,7 @@ def _number_style(texts: pd.Series, decimal: str) -> NumberStyle | None:
 def _mostly_numbers(rows: dict[str, int], units: dict[str, str]) -> bool:
     """Whether half the rows are plain numbers, or most of many values are amounts."""
     plain = [word for word, unit in units.items() if not unit]
-    amounts = [word for word in units if not _CODE.fullmatch(word)]
+    amounts = [word for word in units if not _NAME.fullmatch(word)]
     if len({units[word] for word in amounts}) > 3:  # then they are parts of names
         amounts = plain
     in_half = 2 * sum(rows[word] for word in plain) >= sum(rows.values())
