@@ -146,6 +146,20 @@ def test_other_categories_are_not_taken_for_amounts():
     assert ": asked (such as" in said(prepared(columns))
 
 
+@pytest.mark.parametrize(
+    ("common", "rest", "read"),
+    [
+        ("K", ["1", "2", "3"], ["K", "1", "2", "3"]),
+        ("na", ["1", "2", "3"], [np.nan, 1, 2, 3]),
+        ("<1", ["1", "2", "3"], [0, 1, 2, 3]),
+        ("untested", ["1", "2", "12"], [np.nan, 1, 2, 12]),
+    ],
+)
+def test_a_common_word_among_single_digits_may_be_a_value(common, rest, read):
+    dataset = prepared({"grade": np.resize([common, *rest, *[common] * 6], N)})
+    np.testing.assert_equal(dataset.features["grade"].tolist()[:4], read)
+
+
 def test_a_few_numbers_among_gaps_stay_numbers():
     dataset = prepared({"count": ["3", "8", *["na"] * (N - 2)]})
     assert dataset.features["count"].dropna().tolist() == [3, 8]

@@ -96,7 +96,9 @@ def _number_style(texts: pd.Series, decimal: str) -> NumberStyle | None:
         return None if rows else NumberStyle()
     others = [word for word in rows if word not in units]
     gaps = [word for word in others if word.casefold() in _GAPS]
-    if len(others) == 1 and len(units) > 2 and 2 * rows[others[0]] > sum(rows.values()):
+    bounds = tuple(word for word in others if split_unit(split_bound(word)[0]))
+    measured = len(units) > 2 and (bounds or max(map(len, units)) > 1)  # unlike K, 1, 2, 3
+    if len(others) == 1 and measured and 2 * rows[others[0]] > sum(rows.values()):
         gaps = others  # too common to be a slip
     unit, *other_units = set(units.values())
     if other_units or len(gaps) < len(others):
@@ -105,7 +107,6 @@ def _number_style(texts: pd.Series, decimal: str) -> NumberStyle | None:
         unit = pd.Series(units).mode()[0]
     elif unit and len(units) <= _MANY and not re.search(f"[{SIGNS}]", unit):
         return None
-    bounds = tuple(word for word in others if split_unit(split_bound(word)[0]))
     gaps = [word for word in gaps if word not in bounds]
     return NumberStyle(decimal or _own_decimal(texts), unit, tuple(gaps), bounds)
 
