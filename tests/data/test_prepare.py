@@ -241,6 +241,8 @@ def test_infinity_is_refused_until_it_is_called_missing():
         ("rownames", np.argsort(NOISE) * 3, "an identifier"),
         ("X", np.cumsum(1 + (NOISE > 0) + 5 * (NOISE > 1)), "an identifier"),
         ("row", range(1, N + 1), "an identifier"),
+        ("page", [*range(30), *range(N - 30)], "an identifier"),
+        ("day", range(1, N + 1), "an identifier"),
         ("PassengerId", np.argsort(NOISE) * 7, "an identifier"),
         ("seen", pd.date_range("2024-01-01", periods=N, freq="h", tz="UTC"), "a date"),
         ("seen", ["31.01.2024", "1/2/24", "3 Feb 2024", "2024-02-04"] * 25, "a date"),
@@ -252,6 +254,12 @@ def test_a_column_that_describes_no_row_is_dropped_aloud_unless_kept(name, value
     assert list(dataset.features) == ["x"]
     assert any(n.startswith(f"Dropped as {reason}") and name in n for n in dataset.notes)
     assert name in prepared({name: values}, keep=name).features
+
+
+@pytest.mark.parametrize(("name", "first"), [("age", 0), ("Year", 1970), ("days", 1)])
+def test_an_age_or_a_year_that_starts_again_is_no_row_number(name, first):
+    twice = [*range(first, first + N // 2)] * 2
+    assert prepared({name: twice}).features[name].tolist() == twice
 
 
 def test_a_column_of_lists_is_dropped_and_cannot_be_the_group():

@@ -19,6 +19,7 @@ _ROWS_PER_CODE = 10  # with fewer, categories have little to teach
 _ROW_NAMES = re.compile(r"(?i)row[ ._]?(names?|num|number|no)|unnamed: 0(\.\d+)?|\.\.\.1")
 _DATE_NAME = re.compile(r"(?i:(^|[^a-z])(date|datetime|timestamp)($|[^a-z]))|[a-z]Date$")
 _YEAR_NAME = re.compile(r"(?i)year|time")
+_SERIES_NAME = re.compile(r"(?i)(age|year|month|week|day|time)s?")
 _DIGIT = re.compile(r"\d")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATES = [
@@ -146,5 +147,7 @@ def _is_serial(column: pd.Series) -> bool:
     steps = np.diff(values)
     steps *= np.sign(np.median(steps))
     # Row numbers have gaps where rows were filtered out, and start again where files were joined.
-    in_order = (steps < 0).sum() <= 1 and (steps != 0).all()
+    # An age that starts again is that of a second series, such as the men's after the women's.
+    restarts = 0 if _SERIES_NAME.fullmatch(str(column.name)) else 1
+    in_order = (steps < 0).sum() <= restarts and (steps != 0).all()
     return bool(in_order and np.median(steps) <= 10)
