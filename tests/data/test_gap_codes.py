@@ -7,7 +7,9 @@ import pytest
 from uscboost.data.header import RawTable
 from uscboost.data.prepare import prepare, summarised
 from uscboost.data.raw_columns import RawColumns
+from uscboost.data.sources import load_own
 from uscboost.data.spec import DatasetSpec
+from uscboost.errors import InputError
 
 N = 40
 
@@ -40,6 +42,46 @@ def test_a_code_is_a_gap_however_it_is_written_in_training_and_later(code, cells
     np.testing.assert_equal(dataset.features["x"].tolist()[:4], [np.nan, 2, 3, 4])
     reader = RawColumns(dataset.notation).fit(dataset.features)
     np.testing.assert_equal(reader.transform(rows)["x"].tolist(), [np.nan, 2, 3, 4])
+
+
+def saved(tmp_path, rows, **keys):
+    (path := tmp_path / "rows.csv").write_text("\n".join(["y;x;z", *rows * 10]))
+    return load_own("data", DatasetSpec(file=str(path), target="y", **keys))
+
+
+SPELLINGS = [("-999", "-999.0"), ("-999", "-999,00"), ("-999.0", "-999"), ("9", "9,0")]
+
+
+@pytest.mark.parametrize(("code", "cell"), SPELLINGS)
+@pytest.mark.parametrize("positive", [(), "1"])
+def test_a_row_with_a_code_for_its_label_has_no_label(tmp_path, code, cell, positive):
+    rows = ["1;a;a", "0;b;a", "0;b;b", f"{cell};a;b"]
+    dataset = saved(tmp_path, rows, missing=code, positive=positive)
+    assert (dataset.classes, dataset.counts.tolist()) == ((0, 1), [20, 10])
+    cause = f"Cells read '{cell}', and --missing applies to the target too."
+    assert f"Rows left out for having no label: 10. {cause}" in dataset.notes
+
+
+@pytest.mark.parametrize("label", ["0", "0.0"])
+def test_a_code_that_takes_away_a_class_is_named_as_the_cause(tmp_path, label):
+    with pytest.raises(InputError, match=f"only one class.*: 20. Cells read '{label}', and --miss"):
+        saved(tmp_path, ["1;0;a", f"{label};2;a", f"{label};3;b"], missing="0")
+
+
+@pytest.mark.parametrize(("code", "cell"), SPELLINGS)
+def test_a_code_is_no_category_and_no_group(tmp_path, code, cell):
+    rows = ["1;1;a", "0;2;a", f"0;{cell};b"]
+    column = saved(tmp_path, rows, missing=code, nominal="x").features["x"]
+    assert (list(column.cat.categories), column.isna().sum()) == (["1", "2"], 10)
+    with pytest.raises(InputError, match="group column 'x' is empty in data row 3"):
+        saved(tmp_path, rows, missing=code, group="x")
+
+
+def test_a_category_that_only_resembles_a_code_is_kept(tmp_path):
+    words = ["09", "9.000", "9.01", "90", "9e0"]
+    rows = [f"{n % 2};{word};a" for n, word in enumerate(words)]
+    column = saved(tmp_path, rows, missing="9", nominal="x").features["x"]
+    assert column.tolist() == words * 10
 
 
 def test_a_code_needs_no_unit():

@@ -21,6 +21,7 @@ from uscboost.errors import InputError
 NA_WORDS = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "<null>")
 MISSING = ("", "?", *NA_WORDS)
 _NUMBER_KINDS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
+_WHOLE = re.compile(r"(-?\d+)(?:[.,]00?)?")  # three zeros could be thousands
 _SPACES = re.compile("[\\s\x00\u200b\ufeff]+")
 
 
@@ -48,7 +49,7 @@ class Notation:
         if is_nested(column):
             raise InputError(f"Column '{column.name}' holds lists or records, not single values.")
         usual = ("",) if is_nominal(column) else ("", "?") if self.keep_na else MISSING
-        gaps = {*usual, *map(trimmed, self.missing)}.difference(known)
+        gaps = set(usual).union(*map(_spellings, self.missing)).difference(known)
         codes, values = pd.factorize(column.array)
         words = map(trimmed, np.asarray(values, object))
         return recoded(codes, [None if word in gaps else word for word in words], column)
@@ -74,6 +75,13 @@ class Notation:
         readings = ([read_number(word, mark) for mark in marks] for word in self.missing)
         codes = (other if isnan(own) else own for own, other in readings)
         return [code for code in codes if not isnan(code)]
+
+
+def _spellings(gap: str) -> list[str]:
+    """pandas saves the code -999 as -999.0 in a column that has empty cells."""
+    if not (whole := _WHOLE.fullmatch(word := trimmed(gap))):
+        return [word]
+    return [whole[1] + zeros for zeros in ("", ".0", ",0", ".00", ",00")]
 
 
 def is_nominal(column: pd.Series) -> bool:

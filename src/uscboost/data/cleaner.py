@@ -11,6 +11,7 @@ from scipy.stats.contingency import crosstab
 from uscboost.arrays import Array
 from uscboost.data.advice import Advice, few, together
 from uscboost.data.cells import (
+    MISSING,
     NA_WORDS,
     Notation,
     NumberStyle,
@@ -74,8 +75,10 @@ class Cleaner:
             note = f"Rows left out for having no label: {count:,}."
             if words := self._na_words(column, texts):
                 note = Advice(f"{note} Cells read {words}: if that is a class, add --keep-na.")
-                if len(categories_of(texts)) < 2:
-                    raise InputError(f"The target has only one class. {note}")
+            if codes := _quoted(sorted(_gap_words(column, texts).difference(MISSING))):
+                note += f" Cells read {codes}, and --missing applies to the target too."
+            if (words or codes) and len(categories_of(texts)) < 2:
+                raise InputError(f"The target has only one class. {note}")
             self.notes.append(note)
         remarks = (~self._hold_values(lone)).reindex(texts.index, fill_value=False)
         if remarks.any():  # a footnote below a table whose first column is the target
@@ -211,9 +214,8 @@ class Cleaner:
 
     def _na_words(self, raw: pd.Series, texts: pd.Series) -> str:
         """The words in the column that were taken for gaps, and could be categories."""
-        gaps = texts.array.codes < 0
-        words = set(map(trimmed, raw[gaps].dropna().unique())) if gaps.any() else set()
-        return _quoted(sorted(words.intersection(NA_WORDS).difference(self.spec.missing)))
+        words = _gap_words(raw, texts).intersection(NA_WORDS)
+        return _quoted(sorted(words.difference(self.spec.missing)))
 
     def _hold_values(self, chosen: pd.Series) -> pd.Series:
         """For each chosen row, whether any of its cells is not blank."""
@@ -247,6 +249,11 @@ def _as_labels(texts: pd.Series, decimal: str) -> pd.Series:
     if all(abs(number) < 2**53 and number.is_integer() for number in numbers):
         return spread(numbers, texts).astype(np.int64)
     return texts
+
+
+def _gap_words(raw: pd.Series, texts: pd.Series) -> set[str]:
+    gaps = texts.array.codes < 0
+    return set(map(trimmed, raw[gaps].dropna().unique())) if gaps.any() else set()
 
 
 def _quoted(words: Sequence[str]) -> str:
