@@ -41,6 +41,14 @@ def test_several_positive_classes_are_merged_and_otherwise_all_are_kept():
     assert prepared(y=y, positive=["A", "b"]).labels.tolist() == [1, 1, 0, 0] * 25
 
 
+def test_labels_that_are_merged_as_the_rest_are_named():
+    y = ["fraud", "pending", "fine", "fine"] * 25
+    notes = prepared(y=y, positive="fraud").notes
+    assert "Labels counted as 'not fraud': 'fine', 'pending'." in notes
+    for positive in ([], ["fraud", "pending"]):
+        assert "counted as" not in said(prepared(y=y, positive=positive))
+
+
 def test_one_and_one_point_zero_are_one_label():
     assert prepared(y=["1", "1.0", "0", "0", "0.0"] * 20).counts.tolist() == [60, 40]
 

@@ -92,6 +92,9 @@ def summarised(dataset: Dataset) -> Dataset:
         f"{counts.sum():,} rows. Features: {' and '.join(types)}.",
         f"{classes}. IR {ratio:.2f}.",
     ]
+    rest = [f"'{label}'" for label, n in sorted(dataset.layout["labels"].items()) if n == 0]
+    if len(rest) > 1:  # one such as 'pending' may be no negative at all
+        lines.append(f"Labels counted as '{dataset.classes[0]}': {few(rest)}.")
     if codes := [name for name, column in dataset.features.items() if may_be_codes(column)]:
         lines.append(
             "Named like codes, but read as amounts (--nominal COLUMN, or in Python the dtype "
