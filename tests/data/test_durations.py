@@ -70,11 +70,10 @@ def test_gaps_stay_gaps_and_are_named():
 
 
 @pytest.mark.parametrize("cell", ["5", "26:30", "26:61:00", "open", "2 days, ago"])
-def test_another_cell_among_durations_is_refused(cell):
+def test_another_cell_among_durations_leaves_them_text_and_is_refused_by_a_model_of_them(cell):
     cells = ("26:00:00", "1:00:00", cell)
     message = rf"holds durations.*'{cell}' in data row 3"
-    with pytest.raises(InputError, match=message):
-        typed(column(*cells), Notation())
+    assert typed(column(*cells), Notation())[0].tolist() == list(cells)
     with pytest.raises(InputError, match=message):
         as_numbers(column(*cells), trained_on("26:00:00"))
 

@@ -133,6 +133,17 @@ def test_durations_are_seconds_and_never_row_numbers(dtype):
     assert "wait (seconds)" in said(dataset)
 
 
+@pytest.mark.parametrize("cell", ["22:07", "DNF"])
+def test_durations_with_another_cell_are_dropped_with_the_cause_until_it_is_named(cell):
+    columns = {"race": [*(f"{hours}:00:00" for hours in range(N - 1)), cell]}
+    dataset = prepared(columns)
+    assert list(dataset.features) == ["x"]
+    assert f"add --missing TEXT): race (such as '{cell}')." in said(dataset)
+    mended = prepared(columns, missing=cell)
+    np.testing.assert_equal(mended.features["race"].tolist()[-2:], [98 * 3600, np.nan])
+    assert "Not read as durations" not in said(mended) + said(prepared(columns, nominal="race"))
+
+
 @pytest.mark.parametrize("form", ["Rp{},000", "{}h 5m", "1{}/80", "'{}", '="{}"', "\u200e{}"])
 def test_amounts_that_become_categories_are_named_with_an_example(form):
     cells = [form.format(10 + i % 25) for i in range(N)]

@@ -24,7 +24,7 @@ from uscboost.data.cells import (
     trimmed,
     truth_values,
 )
-from uscboost.data.columns import as_numbers, typed
+from uscboost.data.columns import as_numbers, strays_among_durations, typed
 from uscboost.data.dataset import find_name
 from uscboost.data.durations import SECONDS
 from uscboost.data.header import UNNAMED, RawTable, column_names, no_target
@@ -39,6 +39,9 @@ _MOST_FOLDS = 100
 _UNORDERED = Advice(
     "Read as many categories, which have no order (write amounts as plain numbers; for codes, "
     "--nominal COLUMN ends this note)"
+)
+_NOT_DURATIONS = Advice(
+    "Not read as durations, since some cells are not (correct those, or add --missing TEXT)"
 )
 
 
@@ -184,6 +187,9 @@ class Cleaner:
             if not name.startswith(UNNAMED):
                 self._listed["Dropped as empty"].append(name)
             return None
+        is_text = is_nominal(column) and not (nominal or is_nominal(raw))  # and not declared so
+        if is_text and (strays := strays_among_durations(column)):
+            self._listed[_NOT_DURATIONS].append(f"{name} (such as {strays[0][:60]!r})")
         unit = style.unit if style else ""
         if not kept and unit != SECONDS and (kind := unfit_for_learning(column)):
             self._listed[Advice(f"Dropped as {kind} (--keep COLUMN keeps one)")].append(name)
@@ -193,7 +199,7 @@ class Cleaner:
             if words := self._na_words(raw, column):
                 opening = Advice("Read as missing (--keep-na makes them categories)")
                 self._listed[opening].append(f"{words} in {name}")
-            if not (nominal or is_nominal(raw)) and (example := possible_amount(column)):
+            if is_text and (example := possible_amount(column)):
                 self._listed[_UNORDERED].append(f"{name} (such as {example[:60]!r})")
             return self._one_spelling(column, raw)
         if unit:

@@ -53,6 +53,8 @@ def typed(column: pd.Series, notation: Notation) -> tuple[pd.Series, NumberStyle
     if is_nominal(column):
         return texts, None
     if are_durations(words := categories_of(texts)):
+        if _not_durations(words):
+            return texts, None
         gaps = tuple(word for word in words if word.casefold() in _GAPS)
         return _seconds(texts, training=True), NumberStyle(unit=SECONDS, gaps=gaps)
     ledger = is_ledger(words)
@@ -80,6 +82,16 @@ def as_numbers(column: pd.Series, notation: Notation) -> pd.Series:
         decimal = notation.decimal or style.decimal or _own_decimal(texts)
         numbers = _parsed(texts, style._replace(decimal=decimal), notation, training=False)
     return _finite(numbers, training=False)
+
+
+def strays_among_durations(texts: pd.Series) -> list[str]:
+    """The words that keep a column of durations from being read as seconds."""
+    words = categories_of(texts)
+    return _not_durations(words) if are_durations(words) else []
+
+
+def _not_durations(words: list[str]) -> list[str]:
+    return [word for word in words if not may_be_duration(word) and word.casefold() not in _GAPS]
 
 
 def _in_usual_form(texts: pd.Series, style: NumberStyle) -> pd.Series:
@@ -147,11 +159,9 @@ def _parsed(texts: pd.Series, style: NumberStyle, notation: Notation, training: 
 
 def _seconds(texts: pd.Series, training: bool) -> pd.Series:
     words = categories_of(texts)
-    seconds = list(map(read_seconds, words))
-    unread = (word for word, value in zip(words, seconds, strict=True) if isnan(value))
-    if strays := [word for word in unread if word.casefold() not in _GAPS]:
+    if strays := _not_durations(words):
         raise _stray_error(texts, strays, NumberStyle(unit=SECONDS), training)
-    return _finite(spread(seconds, texts), training)
+    return _finite(spread(list(map(read_seconds, words)), texts), training)
 
 
 def _stray_error(
