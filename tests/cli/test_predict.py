@@ -56,6 +56,14 @@ def test_cells_that_pandas_reads_otherwise(rare, common, keys):
         model.predict(pd.read_csv("t.csv", sep=";"))
 
 
+def test_categories_with_decimal_commas_are_known_as_numbers_too():
+    rows = pd.DataFrame({"x": [2.5, 2.0, 25.0, 0.25] * 20, "state": LABELS})
+    rows.to_csv("t.csv", index=False, sep=";", decimal=",")
+    model, _ = trained(nominal="x")
+    assert model[0].transform(rows[:4])["x"].tolist() == ["2,5", "2,0", "25,0", "0,25"]
+    assert model.predict(rows).tolist() == LABELS.tolist()
+
+
 def test_bounds_are_read_in_the_columns_that_had_any(capsys):
     level = np.where(RARE, "9", ["2", "<1", "3", "<1"] * 20)
     pd.DataFrame({"level": level, "z": NOISE, "state": LABELS}).to_csv("t.csv", index=False)

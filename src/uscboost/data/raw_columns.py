@@ -178,7 +178,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
 
     def _categories(self, column: pd.Series, known: list[str]) -> pd.Series:
         """In the spelling that training had, if it had them."""
-        name, exact, by_key = column.name, set(known), {_key(word): word for word in known}
+        name, exact, by_key = column.name, set(known), {self._key(word): word for word in known}
         if not is_nominal(column) and column.hasnans and (lost := exact & _GAPS_TO_PANDAS):
             _warn_of_pandas(name, f"has gaps, which may have been the category '{min(lost)}'")
         if column.dtype.kind in "biuf" and len(by_key) < len(known):
@@ -187,7 +187,7 @@ class RawColumns(TransformerMixin, BaseEstimator):
             by_key |= {_OTHER_TRUTH[key]: word for key, word in by_key.items()}
         texts = self.notation.texts(column.astype(object), exact)
         words = categories_of(texts)
-        spelled = [word if word in exact else by_key.get(_key(word), word) for word in words]
+        spelled = [word if word in exact else by_key.get(self._key(word), word) for word in words]
         read = recoded(texts.array.codes, spelled, texts)
         if unseen := [word for word in spelled if word not in exact]:
             count = texts.isin(unseen).sum()
@@ -201,6 +201,11 @@ class RawColumns(TransformerMixin, BaseEstimator):
             warnings.warn(warning, stacklevel=2)
         return read
 
+    def _key(self, word: str) -> object:
+        """pandas reads the codes 007, 250.10 and 2,5 as 7, 250.1 and 2.5."""
+        number = word.replace(self.notation.decimal or ".", ".")
+        return Decimal(number) if _PLAIN_NUMBER.fullmatch(number) else loose(word)
+
 
 def _warn_of_pandas(name: str, sign: str) -> None:
     warnings.warn(
@@ -209,8 +214,3 @@ def _warn_of_pandas(name: str, sign: str) -> None:
         PandasReadingWarning,
         stacklevel=2,
     )
-
-
-def _key(word: str) -> object:
-    """pandas reads the codes 007 and 250.10 as 7 and 250.1."""
-    return Decimal(word) if _PLAIN_NUMBER.fullmatch(word) else loose(word)
