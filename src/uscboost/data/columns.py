@@ -76,7 +76,9 @@ def as_numbers(column: pd.Series, notation: Notation) -> pd.Series:
         texts = notation.texts(column.astype(object))
         if (truths := truth_values(texts)) is not None:
             return truths
-        if style.unit == SECONDS and any(map(may_be_duration, categories_of(texts))):
+        if style.unit == SECONDS and any(map(may_be_duration, words := categories_of(texts))):
+            if strays := _not_durations(words):
+                raise _stray_error(texts, strays, style, training=False)
             return _seconds(texts, training=False)
         texts = _in_usual_form(texts, style)
         decimal = notation.decimal or style.decimal or _own_decimal(texts)
@@ -158,10 +160,7 @@ def _parsed(texts: pd.Series, style: NumberStyle, notation: Notation, training: 
 
 
 def _seconds(texts: pd.Series, training: bool) -> pd.Series:
-    words = categories_of(texts)
-    if strays := _not_durations(words):
-        raise _stray_error(texts, strays, NumberStyle(unit=SECONDS), training)
-    return _finite(spread(list(map(read_seconds, words)), texts), training)
+    return _finite(spread(list(map(read_seconds, categories_of(texts))), texts), training)
 
 
 def _stray_error(
