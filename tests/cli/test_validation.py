@@ -343,18 +343,43 @@ def test_warnings_about_the_data_stand_beside_the_answer(capsys):
         assert "one column alone: refund" in opening
         assert "no later than" in opening
         assert "The test file has" not in opening
-        assert "no error" not in opening  # true, but the column explains it
+        assert "hardly an error" not in opening  # true, but the column explains it
 
 
-@pytest.mark.parametrize("blurred", [0, 5])
-def test_a_label_that_two_columns_give_away_together_holds_back_the_answer(blurred, capsys):
-    billed = np.random.default_rng(1).uniform(0, 100, N)
-    refunded = RARE & (np.cumsum(RARE) > blurred)
-    TABLE[["state"]].assign(billed=billed, paid=billed - 20 * refunded).to_csv("t.csv", index=False)
-    assert compare("--goal f1 algorithms=[logistic]") == 0
+@pytest.mark.parametrize(
+    ("goal", "blurred", "slips", "warned"),
+    [("f1", 0, 0, True), ("f1", 0, 1, True), ("cost:1000", 0, 0, True), ("f1", 10, 0, False)],
+)
+def test_a_label_that_two_columns_give_away_together_holds_back_the_answer(
+    goal, blurred, slips, warned, capsys
+):
+    billed, age = np.random.default_rng(1).uniform(0, 100, (2, N))
+    refund = 20.0 * (RARE & (np.cumsum(RARE) > blurred))
+    refund[np.flatnonzero(~RARE)[:slips]] = 18
+    table = TABLE[["state"]].assign(age=age, billed=billed, paid=billed - refund)
+    table.to_csv("t.csv", index=False)
+    assert compare(f"--goal {goal} algorithms=[logistic]") == 0
     said = " ".join(capsys.readouterr().out.split())
     assert "one column alone" not in said
-    assert ("Check each warning" in said) == ("no error on the test rows" in said) == (not blurred)
+    assert ("with hardly an error" in said) == warned
+    assert ("Check each warning" in said) == (warned and goal == "f1")  # the other flags everybody
+    assert bool(re.search(r"above all (billed, paid|paid, billed)\.", said)) == warned
+    errors = pd.read_csv("out/folds.csv")[["fp", "fn"]].to_numpy().sum()
+    assert (errors == 0) == (goal == "f1" and not blurred and not slips)
+
+
+def test_a_table_too_wide_for_importances_gets_the_warning_without_names(monkeypatch):
+    monkeypatch.setattr("uscboost.bench.details.MOST_SHUFFLED", 1)
+    billed = np.random.default_rng(1).uniform(0, 100, N)
+    result = uscboost.compare(np.c_[billed, billed - 20 * RARE], RARE, ["logistic"], goal="f1")
+    assert "are known at the time of prediction. " in " ".join(str(result).split())
+
+
+def test_a_high_average_precision_is_no_sign_of_a_leak_where_chance_has_it_too():
+    X, y = np.random.default_rng(0).normal(size=(2000, 2)), np.arange(2000) >= 10
+    result = uscboost.compare(X, y, ["logistic"], positive=True, goal="f1")
+    assert result.leaderboard["average_precision"].min() > 0.99
+    assert "hardly an error" not in str(result)
 
 
 def test_a_goal_on_three_classes_is_refused_for_that_and_not_for_a_tiny_class(capsys):

@@ -146,6 +146,13 @@ def reliability(rows: pd.DataFrame, bins: int = 8) -> pd.DataFrame:
     )
 
 
+def importances(results: Results, key: str) -> pd.DataFrame:
+    """The loss of ROC AUC from shuffling each column, over the fits, largest first."""
+    found = results.of_first(results.detail("importance"))
+    groups = found[found["algorithm"] == key].groupby("name", sort=False)["value"]
+    return groups.agg(["mean", "min", "max"]).sort_values("mean", ascending=False, kind="stable")
+
+
 def _rules(goal: Goal) -> dict[str, Array]:
     """Both extremes have a G-mean of 0, where a coin has 0.5. No other goal gains by a coin."""
     coin = {"Flag half at random": (_RULES[NOBODY] + _RULES[EVERYBODY]) / 2}

@@ -9,6 +9,7 @@ from uscboost.analysis.decision import (
     EVERYBODY,
     NOBODY,
     decisions,
+    importances,
     lead_over_no_model,
     per_thousand,
     per_thousand_by_fit,
@@ -20,15 +21,13 @@ from uscboost.analysis.statistics import Estimate
 from uscboost.bench.decision import BLEND
 from uscboost.bench.goals import Goal
 from uscboost.bench.results import Results
+from uscboost.data.advice import few
 from uscboost.data.leaks import LEAK_WARNING
 from uscboost.report.document import cell, listing, threshold_cell
 from uscboost.report.facts import has_sweep, is_by_period, name_of_splits
 
 _EXTREMES = {0.0: ", which flags everybody", 1.0: ", which flags nobody"}
-_FLAWLESS = (
-    "Warning: it made no error on the test rows. Several columns together may give the label away, "
-    "so check that those it relies on are known at the time of prediction."
-)
+_SUSPECT = 0.99  # of the way from the average precision of chance to 1
 _SWEPT = (
     "This leaves the sweep's variants aside. To have inner folds choose among their values, give "
     "those as a grid."
@@ -44,7 +43,7 @@ def answer(results: Results) -> list[str]:
     rates = {name: _count(found) for name, found in counts.items()}
     rule, lead = lead_over_no_model(results, key)
     flagging = f"flagging {rule.removeprefix('Flag ')}"
-    warnings = _warnings(results, board.loc[key])
+    warnings = _warnings(results, board, key)
     model = "the blend" if key == BLEND else results.algorithms.loc[key, "title"]
     shortfall, clearly_missed = _shortfall(results, key)
     doubts = _doubts(results, model, flagging, lead, clearly_missed)
@@ -126,13 +125,27 @@ def _unlike_the_tests(results: Results, measured: Estimate) -> list[str]:
     ]
 
 
-def _warnings(results: Results, measured: pd.Series) -> list[str]:
+def _warnings(results: Results, board: pd.DataFrame, key: str) -> list[str]:
     """Such as of a leak, which would make the counts too good."""
     notes = results.datasets["notes"].iloc[0]
     found = [note for note in notes if note.removeprefix("Test file: ").startswith("Warning")]
-    flawless = measured["recall"] == measured["precision"] == 1
-    explained = any(note.startswith(LEAK_WARNING) for note in found)
-    return [*found, _FLAWLESS] if flawless and not explained else found
+    if any(note.startswith(LEAK_WARNING) for note in found):
+        return found
+    return [*found, *_too_good(results, board, key)]
+
+
+def _too_good(results: Results, board: pd.DataFrame, key: str) -> list[str]:
+    """Judged by the ranking, since a goal may buy false alarms even where the classes lie apart."""
+    reached, chance = board.loc[key, "average_precision"], board.loc[EVERYBODY, "precision"]
+    if not reached - chance >= _SUSPECT * (1 - chance):
+        return []
+    losses = importances(results, key)["mean"]
+    chief = list(losses.index[losses > max(0, losses.max() / 10)])
+    return [
+        "Warning: it tells the classes apart with hardly an error (average precision "
+        f"{reached:.3f}). Several columns together may give the label away, so check that those it "
+        f"relies on are known at the time of prediction{f', above all {few(chief)}' * bool(chief)}."
+    ]
 
 
 def _against_no_model(

@@ -6,7 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
-from uscboost.analysis.decision import decisions, reliability, trade_off, uneven_sizes
+from uscboost.analysis.decision import (
+    decisions,
+    importances,
+    reliability,
+    trade_off,
+    uneven_sizes,
+)
 from uscboost.analysis.standing import FALLS_SHORT, MAY_FALL_SHORT, gaps
 from uscboost.bench.details import MOST_SHUFFLED
 from uscboost.bench.goals import Goal, shortened
@@ -165,9 +171,7 @@ def _reliability(rows: pd.DataFrame, folder: Path) -> Picture:
 
 
 def _importances(results: Results, key: str, folder: Path) -> list[Part]:
-    found = results.of_first(results.detail("importance"))
-    groups = found[found["algorithm"] == key].groupby("name", sort=False)["value"]
-    losses = groups.agg(["mean", "min", "max"]).sort_values("mean", ascending=False, kind="stable")
+    losses = importances(results, key)
     if losses.empty:
         return [f"This is measured for tables of up to {MOST_SHUFFLED} named columns."]
     write_csv(losses.rename_axis("column").reset_index(), folder / "importance.csv", digits=6)
