@@ -64,6 +64,51 @@ def test_categories_with_decimal_commas_are_known_as_numbers_too():
     assert model.predict(rows).tolist() == LABELS.tolist()
 
 
+@pytest.mark.parametrize(
+    ("lines", "values"),
+    [
+        (["level", "19,65", "3,25"], ["19,65", "3,25"]),
+        (["Level ", "19,65", "3", "3,5"], ["19,65", "3", "3,5"]),
+        (["Ward 4", "level", "19,65", "3,25"], ["19,65", "3,25"]),
+        (["level", '"19,65"', '"3,25"'], ["19,65", "3,25"]),
+        (['"level"', "3,25"], ["3,25"]),  # as R's write.csv2 has it
+    ],
+)
+def test_a_lone_column_is_not_split_at_its_decimal_commas(lines, values):
+    rows = pd.DataFrame({"level": NOISE + 3 + 16 * RARE, "state": LABELS})
+    rows.to_csv("t.csv", index=False, sep=";", decimal=",")
+    trained()
+    Path("new.csv").write_text("\r\n".join([*lines, ""]))
+    found = scored("new.csv")
+    assert found.iloc[:, :-2].to_numpy().ravel().tolist() == values
+    assert found["prediction"].eq("faulty").tolist() == [value == "19,65" for value in values]
+
+
+def test_a_lone_cell_of_text_is_not_cut_at_its_comma(capsys):
+    places = np.where(RARE, "Berlin, Mitte", "Mitte")
+    pd.DataFrame({"place": places, "state": LABELS}).to_csv("t.csv", index=False, sep=";")
+    trained()
+    Path("new.csv").write_text("place\nBerlin, Mitte\n")
+    assert main(["predict", "model", "new.csv", "--out", "o.csv"]) == 2
+    assert "--delimiter" in capsys.readouterr().err
+    assert scored("new.csv", "--delimiter", ";")["prediction"].tolist() == ["faulty"]
+
+
+def test_a_title_that_is_the_targets_name_makes_no_lone_column():
+    rows = pd.DataFrame({"level": np.arange(80) % 7, "state": 1 * RARE})
+    Path("t.csv").write_text("State\n" + rows.to_csv(index=False))
+    assert trained()[1].features["level"].tolist() == rows["level"].tolist()
+
+
+def test_a_lone_column_of_decimal_commas_is_refused_by_a_model_that_had_points(capsys):
+    pd.DataFrame({"level": NOISE + 3 + 16 * RARE, "state": LABELS}).to_csv("t.csv", index=False)
+    trained()
+    Path("new.csv").write_text("level\n19,65\n3,25\n")
+    assert main(["predict", "model", "new.csv", "--out", "o.csv"]) == 2
+    assert "--decimal ," in capsys.readouterr().err
+    assert scored("new.csv", "--decimal", ",")["prediction"].tolist() == ["faulty", "fine"]
+
+
 def test_bounds_are_read_in_the_columns_that_had_any(capsys):
     level = np.where(RARE, "9", ["2", "<1", "3", "<1"] * 20)
     pd.DataFrame({"level": level, "z": NOISE, "state": LABELS}).to_csv("t.csv", index=False)

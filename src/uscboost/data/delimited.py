@@ -6,7 +6,7 @@ import warnings
 from collections import deque
 from collections.abc import Iterator
 from io import TextIOWrapper
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 
 import pandas as pd
@@ -15,7 +15,7 @@ from uscboost.data.cells import MISSING
 from uscboost.data.dataset import plain_name
 from uscboost.data.header import HEAD_ROWS, RawTable, below_header, column_names, find_header
 from uscboost.data.limits import check_shape
-from uscboost.data.numerals import decimal_marks
+from uscboost.data.numerals import decimal_marks, split_unit
 from uscboost.data.spec import DatasetSpec
 from uscboost.errors import InputError
 
@@ -102,6 +102,8 @@ def _sniff(text: TextIOWrapper, target: str) -> str:
             "The file is in LIBSVM's sparse format, which is not read. Load it with "
             "sklearn.datasets.load_svmlight_file, and call uscboost.compare(X, y)."
         )
+    if target and _is_lone_column(lines, target):
+        return ";"
     sample = re.sub(r'[^,;\t|"\n]{100,}', "x", "".join(lines))  # long cells only slow it down
     dialect = clevercsv.Detector().detect(sample or "\n", delimiters=[",", ";", "\t", "|"])
     delimiter = str(getattr(dialect, "delimiter", "")) or ","
@@ -114,10 +116,17 @@ def _sniff(text: TextIOWrapper, target: str) -> str:
     return " " if 2 * spaced > len(lines) and split < 0.9 * spaced else delimiter
 
 
+def _is_lone_column(lines: list[str], name: str) -> bool:
+    """Below a name that stands alone, 19,65 is a number, and not a row called 19."""
+    from_name = dropwhile(lambda line: plain_name(line).strip('"') != plain_name(name), lines)
+    with_commas = [line.strip() for line in islice(from_name, 1, None) if "," in line]
+    return bool(with_commas) and all(map(split_unit, with_commas))
+
+
 def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
     """R writes a name before each row, and no heading above those."""
     rows = [row for row in rows if row]
-    if not all(len(row) == len(header) + 1 for row in rows):
+    if len(header) < 2 or not all(len(row) == len(header) + 1 for row in rows):
         return False
     return any(row[-1].strip() for row in rows) and len({row[0] for row in rows}) == len(rows)
 
