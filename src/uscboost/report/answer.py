@@ -141,10 +141,11 @@ def _too_good(results: Results, board: pd.DataFrame, key: str) -> list[str]:
         return []
     losses = importances(results, key)["mean"]
     chief = list(losses.index[losses > max(0, losses.max() / 10)])
+    named = f", above all {few(chief)}" if chief else ""
     return [
         "Warning: it tells the classes apart with hardly an error (average precision "
         f"{reached:.3f}). Several columns together may give the label away, so check that those it "
-        f"relies on are known at the time of prediction{f', above all {few(chief)}' * bool(chief)}."
+        f"relies on are known at the time of prediction{named}."
     ]
 
 
