@@ -348,7 +348,7 @@ def test_warnings_about_the_data_stand_beside_the_answer(capsys):
 
 @pytest.mark.parametrize(
     ("goal", "blurred", "slips", "warned"),
-    [("f1", 0, 0, True), ("f1", 0, 1, True), ("cost:1000", 0, 0, True), ("f1", 10, 0, False)],
+    [("f1", 0, 0, True), ("f1", 0, 1, True), ("cost:1000", 0, 0, True), ("f1", 5, 0, False)],
 )
 def test_a_label_that_two_columns_give_away_together_holds_back_the_answer(
     goal, blurred, slips, warned, capsys
