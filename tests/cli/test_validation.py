@@ -237,6 +237,43 @@ def test_new_categories_hold_back_the_answer_only_above_a_quarter_of_the_rows(ne
     assert f"Warning: {unseen}" in capsys.readouterr().err
 
 
+def write_counts(name, counts):
+    """A file with so many rows of the classes bad, good and odd."""
+    state = np.repeat(["bad", "good", "odd"][: len(counts)], counts)
+    x = np.random.default_rng(counts).normal(size=len(state)) + (state == "bad")
+    pd.DataFrame({"x": x, "state": state}).sample(frac=1, random_state=0).to_csv(name, index=False)
+
+
+@pytest.mark.parametrize(
+    ("training", "test", "said"),
+    [
+        ((300, 300), (50, 950), "'bad' is 5% of its rows, against 50% in training"),
+        ((50, 950), (300, 300), "'bad' is 50% of its rows, against 5% in training"),
+        ((900, 1000), (1810, 1000), "'bad' is 64.4% of"),  # odds of 0.9 and 1.81
+        ((900, 1000), (1790, 1000), ""),
+        ((1000, 2000), (490, 2000), "'bad' is 19.7% of"),
+        ((1000, 2000), (510, 2000), ""),
+        ((20, 180), (2, 98), ""),  # a fifth of the odds, but chance gives that once in 100 times
+        ((100, 450, 450), (100, 750, 150), "'odd' is 15% of its rows, against 45% in training"),
+    ],
+)
+def test_a_test_file_with_other_shares_of_the_classes_gets_a_warning(training, test, said):
+    write_counts("t.csv", training)
+    write_counts("later.csv", test)
+    positive = ("bad",) if len(training) == 2 else ()
+    spec = DatasetSpec(file="t.csv", test="later.csv", target="state", positive=positive)
+    found = [note for note in load_own("data", spec).notes if "of its rows, against" in note]
+    assert [note.startswith(f"Test file: Warning: {said}") for note in found] == [True] * bool(said)
+
+
+def test_a_balanced_training_file_holds_back_the_answer(capsys):
+    write_counts("t.csv", (250, 300))
+    write_counts("later.csv", (100, 900))
+    assert compare("--test later.csv --goal gmean algorithms=[logistic]") == 0
+    said = " ".join(capsys.readouterr().out.split())
+    assert "10% of its rows, against 45.5%" in said[said.index("Check each warning below first") :]
+
+
 def test_a_stray_value_in_a_test_file_is_named_without_holding_back_the_answer():
     TABLE[:300].to_csv("t.csv", index=False)
     TABLE.assign(x=TABLE["x"].mask(TABLE.index == 304, -999))[300:500].to_csv("u.csv", index=False)

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
+from scipy.stats import fisher_exact
 
 from uscboost.arrays import Array
 from uscboost.data.advice import few
@@ -59,7 +60,7 @@ def _joined(
     numbers = identical_rows(dict(features.items()), all_labels)
     groups = _groups(cleaner, spec, numbers[n:])
 
-    remarks = [*table.notes, *cleaner.notes]
+    remarks = [*table.notes, *cleaner.notes, *_other_share(dataset, labels)]
     for each in caught:  # any split has a few odd rows, and the scores show their cost
         remarks.append(f"{'' if each.category is FewRowsWarning else 'Warning: '}{each.message}")
     if blank:
@@ -87,6 +88,22 @@ def _joined(
         given=pd.concat([dataset.as_given, given_rows], ignore_index=True),
         notes=(*dataset.notes, *notes),
     )
+
+
+def _other_share(training: Dataset, labels: Array) -> list[str]:
+    """Of a class whose odds are doubled or halved beyond chance. Less costs a threshold little."""
+    counts = np.array([np.bincount(labels), np.bincount(training.labels)])
+    rows = counts.sum(axis=1)
+    for number in reversed(range(len(training.classes))):  # of two, the positive one is named
+        odds_ratio, p_value = fisher_exact([counts[:, number], rows - counts[:, number]])
+        if p_value < 0.001 and not 0.5 < odds_ratio < 2:
+            now, before = 100 * counts[:, number] / rows
+            return [
+                f"Warning: '{training.classes[number]}' is {now:.3g}% of its rows, against "
+                f"{before:.3g}% in training. Models and thresholds suit training's share, and the "
+                "scores hold for this one. If a file was balanced or thinned, use its original."
+            ]
+    return []
 
 
 def _groups(test: Cleaner, spec: DatasetSpec, copies: Array) -> Array:
