@@ -35,6 +35,21 @@ def test_the_minority_is_positive_and_is_named(common, rare):
     assert f"The positive class is '{rare}' (20), against '{common}' (80). IR 4.00" in said(dataset)
 
 
+@pytest.mark.parametrize(
+    ("counts", "positive", "noted"),
+    [
+        ((50, 50), (), True),
+        ((48, 52), (), True),
+        ((47, 53), (), False),
+        ((80, 20), ("a",), False),
+        ((34, 33, 33), (), False),
+    ],
+)
+def test_even_classes_get_a_note_since_neither_is_clearly_the_positive_one(counts, positive, noted):
+    dataset = prepared(y=np.repeat(list("abc")[: len(counts)], counts), positive=positive)
+    assert ("The classes are about even" in said(dataset)) == noted
+
+
 def test_several_positive_classes_are_merged_and_otherwise_all_are_kept():
     y = ["a", "b", "None", "None"] * 25
     assert prepared(y=y).classes == ("None", "a", "b")

@@ -92,6 +92,11 @@ def summarised(dataset: Dataset) -> Dataset:
         f"{counts.sum():,} rows. Features: {' and '.join(types)}.",
         f"{classes}. IR {ratio:.2f}.",
     ]
+    if len(sizes) == 2 and counts.max() < 1.1 * counts.min():
+        lines.append(
+            "The classes are about even, so check that the right one is positive (--positive). "
+            "If the table was balanced, its scores and probabilities do not hold for new rows."
+        )
     rest = [f"'{label}'" for label, n in sorted(dataset.layout["labels"].items()) if n == 0]
     if len(rest) > 1:  # one such as 'pending' may be no negative at all
         lines.append(f"Labels counted as '{dataset.classes[0]}': {few(rest)}.")
