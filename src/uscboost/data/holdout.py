@@ -60,7 +60,8 @@ def _joined(
     numbers = identical_rows(dict(features.items()), all_labels)
     groups = _groups(cleaner, spec, numbers[n:])
 
-    remarks = [*table.notes, *cleaner.notes, *_other_share(dataset, labels)]
+    counts = np.bincount(labels)
+    remarks = [*table.notes, *cleaner.notes, *_other_share(dataset, counts)]
     for each in caught:  # any split has a few odd rows, and the scores show their cost
         remarks.append(f"{'' if each.category is FewRowsWarning else 'Warning: '}{each.message}")
     if blank:
@@ -68,10 +69,8 @@ def _joined(
     remarks += shared_row_notes(numbers, all_labels, n)
     if spec.group or spec.time:
         remarks += _overlaps(Cleaner(training, spec), cleaner)
-    counts = ", ".join(
-        f"'{c}' ({n:,})" for c, n in zip(dataset.classes, np.bincount(labels), strict=True)
-    )
-    notes = [f"The test file has {len(labels):,} more rows: {counts}."]
+    sizes = ", ".join(f"'{c}' ({n:,})" for c, n in zip(dataset.classes, counts, strict=True))
+    notes = [f"The test file has {len(labels):,} more rows: {sizes}."]
     notes += [f"Test file: {remark}" for remark in dict.fromkeys(remarks)]
 
     def after(values: Array | None, more: Array) -> Array | None:
@@ -90,9 +89,9 @@ def _joined(
     )
 
 
-def _other_share(training: Dataset, labels: Array) -> list[str]:
+def _other_share(training: Dataset, test_counts: Array) -> list[str]:
     """Of a class whose odds are doubled or halved beyond chance. Less costs a threshold little."""
-    counts = np.array([np.bincount(labels), np.bincount(training.labels)])
+    counts = np.array([test_counts, training.counts])
     rows = counts.sum(axis=1)
     for number in reversed(range(len(training.classes))):  # of two, the positive one is named
         odds_ratio, p_value = fisher_exact([counts[:, number], rows - counts[:, number]])
