@@ -31,7 +31,7 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     columns = cleaner.features()
     copies = identical_rows(columns, labels)
     leaks = leak_notes(columns, labels, copies, groups)
-    notes = [*table.notes, *cleaner.notes, *leaks, *cautions(columns)]
+    notes = [*table.notes, *cleaner.notes, *leaks, *cautions(columns, labels)]
     # Leaving out a date or a customer's number does not undo the shuffle.
     is_shuffled = not (spec.time or spec.fold or spec.test)
     aside = cleaner.set_aside() if is_shuffled else {}

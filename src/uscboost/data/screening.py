@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from uscboost.arrays import Array
 from uscboost.data.advice import Advice, few, flag
 from uscboost.data.cells import categories_of, counts_of, is_nominal
 from uscboost.data.drift import far_out
@@ -15,6 +16,8 @@ _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid)$|^id[^a-z]|^(index|row|obs)$)|[a
 _CODE_NAME = re.compile(
     r"(?i:(^|[^a-z])(id|zip|(zip|post|postal)?(?<!of.)code)$)|[a-z](ID|Id|Zip|(?<!Of)Code)$"
 )
+_SAMPLE = 2000  # rows
+_LEAST_GAP = 1e-5  # C4.5's; scikit-learn's is 1e-7
 _ROWS_PER_CODE = 10  # with fewer, categories have little to teach
 _ROW_NAMES = re.compile(r"(?i)row[ ._]?(names?|num|number|no)|unnamed: 0(\.\d+)?|\.\.\.1")
 _DATE_NAME = re.compile(r"(?i:(^|[^a-z])(date|datetime|timestamp)($|[^a-z]))|[a-z]Date$")
@@ -83,16 +86,25 @@ def _is_mostly(form: re.Pattern[str], column: pd.Series) -> bool:
     return bool(counts[matches].sum() > 0.9 * counts.sum())
 
 
-def cautions(columns: dict[str, pd.Series]) -> Iterator[str]:
+def cautions(columns: dict[str, pd.Series], labels: Array) -> Iterator[str]:
     """Warnings about features that are kept."""
     if dates := [name for name in columns if _DATE_NAME.search(name)]:
         yield f"Warning: named like a date, and used as a feature: {few(dates)}."
-    if blurred := [name for name, column in columns.items() if _needs_more_digits(column)]:
+    numeric = {name: column for name, column in columns.items() if not is_nominal(column)}
+    if blurred := [name for name, column in numeric.items() if _needs_more_digits(column)]:
         yield (
             "Warning: trees hold seven digits, too few to tell these columns' values apart: "
             f"{few(blurred)}. Subtract a constant from each, such as its smallest value."
         )
-    if coded := {name: codes for name, column in columns.items() if (codes := _far_codes(column))}:
+    counts = np.bincount(labels)
+    drawn = max(_SAMPLE, len(counts) * counts.min())  # by RUSBoost; more rows leave fewer gaps
+    if crowded := [name for name, column in numeric.items() if _lacks_gaps(column, drawn)]:
+        yield (
+            f"Warning: most values lie within 0.00001 of the next in: {few(crowded)}. RUSBoost's "
+            "C4.5 cannot cut between those, and scikit-learn's trees have a like limit, so they "
+            "may score too low. Use a smaller unit, or the logarithm."
+        )
+    if coded := {name: codes for name, column in numeric.items() if (codes := _far_codes(column))}:
         places = few([f"{' or '.join(codes)} in {name}" for name, codes in coded.items()])
         missing = flag("missing", next(iter(coded.values()))[0])
         yield Advice(
@@ -118,17 +130,22 @@ def shared_identifiers(kept: dict[str, pd.Series], aside: dict[str, pd.Series]) 
 
 
 def _needs_more_digits(column: pd.Series) -> bool:
-    if is_nominal(column):
-        return False
-    values = column.to_numpy()[:: 1 + len(column) // 2000]
+    values = column.to_numpy()[:: 1 + len(column) // _SAMPLE]
     distinct = np.unique(values.round(10))  # 0.1 + 0.2 is meant to be 0.3
     return bool(len(np.unique(distinct.astype(np.float32))) < 0.9 * len(distinct))
 
 
+def _lacks_gaps(column: pd.Series, n_rows: int) -> bool:
+    """Whether over half the values in so many rows form one run that C4.5 would not cut."""
+    values = np.unique(column.iloc[:: max(1, len(column) // n_rows)].dropna())
+    gaps = np.diff(values)
+    gaps = gaps[gaps > 1e-7 * np.abs(values[1:])]  # less is rounding, or wants more digits
+    runs = np.diff(np.flatnonzero(np.r_[True, gaps > _LEAST_GAP, True])) - 1
+    return bool(2 * runs.max() > len(gaps))
+
+
 def _far_codes(column: pd.Series) -> list[str]:
     """Such as -999, if further from the other values than those are from each other."""
-    if is_nominal(column):
-        return []
     values = column.to_numpy()
     if _GAP_CODES.isdisjoint(np.round([np.nanmin(values), np.nanmax(values)], 2)):
         return []
