@@ -11,7 +11,7 @@ from uscboost.data.cells import categories_of, counts_of, is_nominal
 
 LEAST_SHIFT = 0.25  # of the rows; in a large file, far smaller shifts would be significant
 _KOLMOGOROV = 1.95  # the critical value at 0.001
-_STRAY_WIDTHS = 10  # of the training range; a long tail often reaches one or two
+STRAY_WIDTHS = 10  # of the training range; a long tail often reaches one or two
 _MEDIAN = 10  # its place among a profile's quantiles
 _SAME = 1e-7  # of a number: what saving it with fewer digits may change
 
@@ -58,7 +58,7 @@ def strays(numbers: pd.Series, trained: Profile, trained_rest: Profile | None) -
     low, high = trained[0][[0, -1]]
     if low == high or trained_rest:  # a sparse column's range rests on few values
         return ""
-    is_far = far_out(numbers.to_numpy(np.float64), low, high, _STRAY_WIDTHS)
+    is_far = far_out(numbers.to_numpy(np.float64), low, high, STRAY_WIDTHS)
     if not is_far.any():
         return ""
     far = numbers[is_far]

@@ -13,8 +13,9 @@ from uscboost.data.dataset import Dataset, as_text, number_classes
 from uscboost.data.header import RawTable
 from uscboost.data.leaks import leak_notes
 from uscboost.data.limits import check_shape
+from uscboost.data.odd_numbers import number_warnings, possible_slip
 from uscboost.data.periods import lost_past_notes
-from uscboost.data.screening import cautions, may_be_codes, shared_identifiers, tells_time
+from uscboost.data.screening import dates_as_features, may_be_codes, shared_identifiers, tells_time
 from uscboost.data.spec import DatasetSpec
 from uscboost.data.synthetic import synthetic_notes
 
@@ -31,7 +32,8 @@ def prepare(key: str, table: RawTable, spec: DatasetSpec) -> Dataset:
     columns = cleaner.features()
     copies = identical_rows(columns, labels)
     leaks = leak_notes(columns, labels, copies, groups)
-    notes = [*table.notes, *cleaner.notes, *leaks, *cautions(columns, labels)]
+    notes = [*table.notes, *cleaner.notes, *leaks, *dates_as_features(columns)]
+    notes += number_warnings(columns, labels)
     # Leaving out a date or a customer's number does not undo the shuffle.
     is_shuffled = not (spec.time or spec.fold or spec.test)
     aside = cleaner.set_aside() if is_shuffled else {}
@@ -104,6 +106,12 @@ def summarised(dataset: Dataset) -> Dataset:
         lines.append(
             "Named like codes, but read as amounts (--nominal COLUMN, or in Python the dtype "
             f"category, makes categories): {few(codes)}."
+        )
+    slips = {name: possible_slip(column) for name, column in dataset.features.items()}
+    if far := [f"{value:.11g} in {name}" for name, value in slips.items() if value is not None]:
+        lines.append(
+            f"Far from the rest of their columns: {few(far)}. Correct any that is a slip, since "
+            "one can mislead methods such as logistic regression."
         )
     if gaps := int(dataset.features.isna().to_numpy().sum()):
         lines.append(f"Missing values: {gaps:,}.")

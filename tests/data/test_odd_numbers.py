@@ -1,4 +1,4 @@
-"""Columns whose values lie too close for some trees to cut between them."""
+"""Values too close for some trees to cut between them, and slips far from the rest."""
 
 import numpy as np
 import pandas as pd
@@ -6,16 +6,20 @@ import pytest
 
 from uscboost import C45Classifier
 from uscboost.data.header import RawTable
-from uscboost.data.prepare import prepare
+from uscboost.data.prepare import prepare, summarised
 from uscboost.data.spec import DatasetSpec
 
 N = 200
 NORMAL = np.random.default_rng(0).normal(size=N)
 
 
-def is_warned_of(values, one_in=7):
+def notes_on(values, one_in=7):
     frame = pd.DataFrame({"x": values, "y": np.arange(len(values)) % one_in == 0})
-    notes = prepare("data", RawTable(frame), DatasetSpec(target="y")).notes
+    return summarised(prepare("data", RawTable(frame), DatasetSpec(target="y"))).notes
+
+
+def is_warned_of(values, one_in=7):
+    notes = notes_on(values, one_in)
     return any(note.startswith("Warning") and "of the next in: x." in note for note in notes)
 
 
@@ -62,3 +66,27 @@ def test_only_as_many_rows_count_as_rusboost_draws():
     values = 0.003 * np.random.default_rng(0).normal(size=50_000)
     assert is_warned_of(values, one_in=3)
     assert not is_warned_of(values, one_in=100)
+
+
+AGES = np.resize(np.arange(20.0, 71), N)  # ten times their range is 500
+
+
+@pytest.mark.parametrize(
+    ("values", "named"),
+    [
+        ([*AGES, 5555], "5555"),
+        ([*AGES, 571, np.nan], "571"),
+        ([*AGES, 569], None),
+        ([-481, *AGES], "-481"),
+        ([-479, *AGES], None),
+        ([*AGES, 3350, 4120, 5280.5], "5280.5"),
+        ([*AGES, 1234567890, 1234567890], "1234567890"),
+        ([*(AGES + 1950), 0], "0"),
+        ([*AGES, -999], None),  # has the warning of codes
+        ([*(AGES % 5), 300], None),
+        (np.exp(2 * NORMAL), None),
+    ],
+)
+def test_a_value_ten_ranges_from_the_rest_is_named(values, named):
+    found = [note.split(". ")[0] for note in notes_on(values) if "Far from the rest" in note]
+    assert found == ([f"Far from the rest of their columns: {named} in x"] if named else [])
