@@ -13,7 +13,7 @@ LEAST_SHIFT = 0.25  # of the rows; in a large file, far smaller shifts would be 
 _KOLMOGOROV = 1.95  # the critical value at 0.001
 STRAY_WIDTHS = 10  # of the training range; a long tail often reaches one or two
 _MEDIAN = 10  # its place among a profile's quantiles
-_SAME = 1e-7  # of a number: what saving it with fewer digits may change
+ROUNDING = 1e-7  # of a number: what saving it with fewer digits may change
 
 Profile = tuple[Array, Array, int]  # quantiles, the share of values up to each, and their count
 Mix = tuple[dict[str | None, float], int]  # the shares of gaps and common categories, and the rows
@@ -121,7 +121,7 @@ def _profile(values: Array) -> Profile | None:
 
 
 def _without(values: Array, usual: float) -> Array:
-    return np.asarray(values[np.abs(values - usual) > _SAME * abs(usual)])
+    return np.asarray(values[np.abs(values - usual) > ROUNDING * abs(usual)])
 
 
 def _differs(values: Array, trained: Profile) -> bool:
@@ -167,7 +167,7 @@ def _tolerance(rows: int, trained_rows: int) -> float:
 
 def _shares(values: Array, points: Array) -> Array:
     """Of sorted values, those below each point and those up to it."""
-    margin = _SAME * np.abs(points)
+    margin = ROUNDING * np.abs(points)
     below = values.searchsorted(points - margin)
     up_to = values.searchsorted(points + margin, "right")
     return np.asarray(np.concatenate([below, up_to]) / len(values))

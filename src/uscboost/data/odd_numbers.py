@@ -8,7 +8,7 @@ import pandas as pd
 from uscboost.arrays import Array
 from uscboost.data.advice import Advice, few, flag
 from uscboost.data.cells import is_nominal
-from uscboost.data.drift import STRAY_WIDTHS, far_out
+from uscboost.data.drift import ROUNDING, STRAY_WIDTHS, far_out
 
 _ENOUGH = 20  # distinct values, before their range means anything
 _SAMPLE = 2000  # rows
@@ -44,14 +44,14 @@ def number_warnings(columns: dict[str, pd.Series], labels: Array) -> Iterator[st
 
 def possible_slip(column: pd.Series) -> float | None:
     """The furthest of up to three values at one end that are nowhere near the others."""
-    if is_nominal(column) or _far_codes(column):
+    if is_nominal(column):
         return None
     ascending = np.unique(column.dropna())
     for values in (ascending, ascending[::-1]):
         for n_others in range(max(_ENOUGH, len(values) - 3), len(values)):
             low, high = sorted(values[[0, n_others - 1]])
             if far_out(values[n_others], low, high, STRAY_WIDTHS):
-                return float(values[-1])
+                return None if _far_codes(column) else float(values[-1])  # codes have a warning
     return None
 
 
@@ -65,7 +65,7 @@ def _lacks_gaps(column: pd.Series, n_rows: int) -> bool:
     """Whether over half the values in so many rows form one run that C4.5 would not cut."""
     values = np.unique(column.iloc[:: max(1, len(column) // n_rows)].dropna())
     gaps = np.diff(values)
-    gaps = gaps[gaps > 1e-7 * np.abs(values[1:])]  # less is rounding, or wants more digits
+    gaps = gaps[gaps > ROUNDING * np.abs(values[1:])]  # less is noise, or wants more digits
     runs = np.diff(np.flatnonzero(np.r_[True, gaps > _LEAST_GAP, True])) - 1
     return bool(2 * runs.max() > len(gaps))
 
