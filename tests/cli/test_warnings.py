@@ -1,5 +1,6 @@
 """What a fit warns of reaches the results, the page and the terminal."""
 
+import html
 import re
 from pathlib import Path
 
@@ -94,3 +95,39 @@ def test_quiet_fits_are_not_mentioned(capsys):
     assert warned("algorithms=[cart] cv.folds=2 cv.repeats=1") == {}
     assert "gave a warning" not in capsys.readouterr().out
     assert "Failures and warnings" not in Path("out/report.html").read_text("utf-8")
+
+
+def write_leaky_table():
+    table = pd.read_csv("t.csv")
+    table.assign(refund=table["class"] * 50).to_csv("leaky.csv", index=False)
+    return "Warning: the label can be read from one column alone: refund"
+
+
+def entries(**files):
+    return [f"+datasets.{key}={{file:{file},target:class}}" for key, file in files.items()]
+
+
+def opening(capsys, *overrides):
+    """What the terminal says, and the paragraphs at the top of the page."""
+    quick = "datasets=[] algorithms=[cart] cv.folds=2 cv.repeats=1 n_jobs=1 out=out".split()
+    assert main(["run", *quick, *overrides]) == 0
+    page = Path("out/report.html").read_text("utf-8")
+    return capsys.readouterr().out, html.unescape(page[page.index("<h1>") : page.index("<nav>")])
+
+
+@pytest.mark.parametrize("overrides", [[], ["goal=f1"]])
+def test_a_warning_about_the_data_stands_once_beside_the_leader(overrides, capsys):
+    leak = write_leaky_table()
+    for text in opening(capsys, *entries(mine="leaky.csv"), *overrides):
+        assert text.count(leak) == 1
+        assert "mine. Warning" not in text
+        assert "The target is" not in text
+
+
+@pytest.mark.parametrize(("leaky", "shown"), [(0, 0), (1, 1), (6, 6), (7, 6)])
+def test_among_several_datasets_each_warning_names_its_own(leaky, shown, capsys):
+    leak, keys = write_leaky_table(), [f"set{number}" for number in range(leaky)]
+    files = entries(first="t.csv", **dict.fromkeys(keys, "leaky.csv"), last="t.csv")
+    for text in opening(capsys, *files):
+        assert re.findall(rf"(\w+)\. {leak}", text) == keys[:shown]
+        assert (f"has all {leaky} warnings" in text) == (leaky > shown)

@@ -24,7 +24,7 @@ from uscboost.bench.results import Results
 from uscboost.data.advice import few
 from uscboost.data.leaks import LEAK_WARNING
 from uscboost.report.document import cell, listing, threshold_cell
-from uscboost.report.facts import has_sweep, is_by_period, name_of_splits
+from uscboost.report.facts import data_warnings, has_sweep, is_by_period, name_of_splits
 
 _EXTREMES = {0.0: ", which flags everybody", 1.0: ", which flags nobody"}
 _SUSPECT = 0.99  # of the way from the average precision of chance to 1
@@ -127,8 +127,7 @@ def _unlike_the_tests(results: Results, measured: Estimate) -> list[str]:
 
 def _warnings(results: Results, board: pd.DataFrame, key: str) -> list[str]:
     """Such as of a leak, which would make the counts too good."""
-    notes = results.datasets["notes"].iloc[0]
-    found = [note for note in notes if note.removeprefix("Test file: ").startswith("Warning")]
+    found = data_warnings(results, results.datasets.index[0])
     if any(note.startswith(LEAK_WARNING) for note in found):
         return found
     return [*found, *_too_good(results, board, key)]

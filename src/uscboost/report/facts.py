@@ -22,6 +22,12 @@ def footnotes(results: Results) -> list[str]:
     return [*notes, *filter(None, [reuse_note(results)])]
 
 
+def data_warnings(results: Results, dataset: str) -> list[str]:
+    """The notes that put its scores in doubt, such as that of a leak."""
+    notes = results.datasets.loc[dataset, "notes"]
+    return [note for note in notes if note.removeprefix("Test file: ").startswith("Warning")]
+
+
 def reuse_note(results: Results) -> str:
     note = f"{REUSED} From a stored run on the same data and folds, without its times."
     return note * ("reused" in results.algorithms)

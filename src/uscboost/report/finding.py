@@ -10,7 +10,14 @@ from uscboost.errors import cut_short
 from uscboost.report.answer import answer
 from uscboost.report.details import Details
 from uscboost.report.document import Section, cell, listing
-from uscboost.report.facts import has_sweep, is_multiclass, is_single, left_out, name_of_test
+from uscboost.report.facts import (
+    data_warnings,
+    has_sweep,
+    is_multiclass,
+    is_single,
+    left_out,
+    name_of_test,
+)
 
 _MOST_NAMED = 6  # a longer list is read by nobody
 
@@ -22,6 +29,7 @@ def finding(results: Results, sections: Iterable[Section]) -> list[str]:
         paragraphs = [*answer(results), *paragraphs]
     elif state := standing(results, results.run["metric"]):
         paragraphs += [_scope(results) + _leader(results, state), _in_rows(results, state.leader)]
+        paragraphs += _about_the_data(results)
     else:
         paragraphs.append("No dataset was finished by all the algorithms, so none leads.")
     paragraphs += [*results.late_warnings, *_failed_on_all_rows(results), _dates(results)]
@@ -29,6 +37,18 @@ def finding(results: Results, sections: Iterable[Section]) -> list[str]:
         failed = f"{len(results.failures):,} of {len(results.folds):,} fits failed."
         paragraphs.append(f"{failed} {left_out(results)}".strip())
     return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def _about_the_data(results: Results) -> list[str]:
+    """A leak or copied rows may be all that the scores show."""
+    found = [
+        note if is_single(results) else f"{results.datasets.loc[key, 'title']}. {note}"
+        for key in originals(results.datasets)
+        for note in data_warnings(results, key)
+    ]
+    if is_single(results) or len(found) <= _MOST_NAMED:
+        return found
+    return [*found[:_MOST_NAMED], f"'Each dataset' in the report has all {len(found)} warnings."]
 
 
 def _failed_on_all_rows(results: Results) -> list[str]:
