@@ -29,6 +29,14 @@ def test_the_lowest_loss_leads(datasets):
     assert (state.leader, state.mean, state.behind) == ("b", pytest.approx(0.1), ["c", "a"])
 
 
+def test_a_tie_in_rank_is_settled_by_the_mean_and_then_by_the_order():
+    f1 = {"a": (0.5, 0.7), "b": (0.9, 0.6), "c": (0.9, 0.6), "d": (0.1, 0.1)}
+    scores = {"f1": lambda dataset, key: f1[key][TEN.index(dataset)]}
+    state = standing(invented_results(TEN[:2], "dacb", 1, **scores), "f1")
+    assert (state.leader, state.tied) == ("c", ["b", "a"])  # each has a mean rank of 2
+    assert standing(invented_results(TEN[:2], "da", 1, **scores), "f1").tied == []
+
+
 @pytest.mark.parametrize(("failing", "ranked"), [(1, (9, 4)), (4, (10, 3))])
 def test_ranking_drops_the_datasets_or_the_algorithm_whichever_loses_less(failing, ranked):
     def score(d, a):

@@ -96,6 +96,19 @@ def test_the_leaderboard_follows_the_readers_choices(visit, folder, field, value
     assert shown["G-mean"].to_dict() == pytest.approx(means.mean().to_dict())
 
 
+def test_the_leaderboard_says_when_first_place_is_shared(visit, folder):
+    means = pd.read_csv(folder / "folds.csv").groupby(["dataset", "algorithm"])["f1"].mean()
+    tied = next(same for _, same in means.groupby(["dataset", means]) if len(same) == 2)
+    (dataset, first), (_, second) = tied.index
+    page = visit()
+    page.fill("[name=dataset]", dataset)
+    page.click("form summary")
+    page.get_by_label("All", exact=True).uncheck()
+    for key, verb in [(first, "has"), (second, "shares")]:
+        page.get_by_label(key).check()
+        assert f" {verb} the best mean rank" in page.inner_text("#explorer [role=status]")
+
+
 def test_a_table_sorts_and_is_searched(visit):
     holder = visit().locator(".table[data-name^='Across datasets: Pairs on F1']")
     holder.locator("xpath=../summary").click()

@@ -22,6 +22,7 @@ class Standing:
     mean: float
     alike: list[str]
     behind: list[str]
+    tied: list[str]  # those with the leader's very rank
     n_datasets: int
     n_families: int
     untestable: str = ""
@@ -41,12 +42,13 @@ def standing(results: Results, metric: str) -> Standing | None:
     else:
         result = across(means)
         pairs, untestable = result.pairs, result.untestable
-    close = alike(pairs, leader)
+    close, places = alike(pairs, leader), ranked[["short", "rank"]]
     return Standing(
         leader,
         by_family(scores.means, results)[leader].mean(),
         [key for key in others if key in close],
         [key for key in others if key not in close],
+        [key for key in others if places.loc[key].equals(places.loc[leader])],
         len(scores.datasets),
         len(means),
         untestable,

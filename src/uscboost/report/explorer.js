@@ -86,7 +86,7 @@ function showWords(chosen, {rows, datasets, families}) {
     ...rows.filter(row => isNaN(row.rank)).map(row => row.title)];
   const scope = `${counted(datasets.length, "dataset", "datasets")} of ${run.datasets.length}, in ${counted(families.length, "family", "families")}`;
   explorer.querySelector("[role=status]").textContent = datasets.length
-    ? `${rows[0].title} has the best mean rank on ${title} over ${scope}.`
+    ? `${rows[0].title} ${rows[1]?.rank === rows[0].rank ? "shares" : "has"} the best mean rank on ${title} over ${scope}.`
     : "No dataset and algorithm with results match these choices.";
   explorer.querySelector(".note").textContent = [
     `Means over ${scope}${limits.length ? ` (${limits.join("; ")})` : ""}.`,

@@ -96,10 +96,12 @@ def _leader(results: Results, state: Standing) -> str:
     if not state.alike and not state.behind:
         return f"{leader} has a mean {name} of {state.mean:.3f}. Nothing else is ranked."
     if is_single(results):
-        return f"{leader} leads on {name}, with {state.mean:.3f}. {_gaps(results, state)}"
+        lead = f"ties with {named(state.tied)}" if state.tied else "leads"
+        return f"{leader} {lead} on {name}, with {state.mean:.3f}. {_gaps(results, state)}".strip()
     families = f" in {state.n_families} families" * (state.n_families < state.n_datasets)
+    lead = f"ties with {named(state.tied)} for" if state.tied else "has"
     sentences = [
-        f"{leader} has the best mean rank on {name} over {state.n_datasets} datasets{families}, "
+        f"{leader} {lead} the best mean rank on {name} over {state.n_datasets} datasets{families}, "
         f"with a mean of {state.mean:.3f}."
     ]
     test = "Wilcoxon's test" if state.n_datasets > 1 else name_of_test(results)
@@ -130,10 +132,12 @@ def _gaps(results: Results, state: Standing) -> str:
         f"{opening} {listed(keys)}."
         for opening, keys in {
             "It is significantly ahead of": state.behind,
-            "Chance could explain its lead over": state.alike,
+            "Chance could explain its lead over": [k for k in state.alike if k not in state.tied],
         }.items()
         if keys
     ]
+    if not sentences:
+        return ""
     return (
         f"{' '.join(sentences)} In brackets are 95% intervals from the {name_of_test(results)}; "
         "significance is at 5% after Holm's correction."

@@ -1,0 +1,32 @@
+import pytest
+from sklearn.dummy import DummyClassifier
+
+from helpers import run_here, toy_dataset, toy_study
+from uscboost import CARTClassifier
+from uscboost.report.finding import finding
+
+TWINS = {"stump": CARTClassifier(1), "twin": CARTClassifier(1)}
+
+
+def leader(n_datasets, **estimators):
+    datasets = [toy_dataset(f"set{seed}", 400, seed) for seed in range(n_datasets)]
+    return finding(run_here(toy_study(datasets, **estimators)), [])[0]
+
+
+def test_a_tie_is_no_lead_and_has_no_gap():
+    assert leader(1, **TWINS).rstrip("0123456789.") == "stump ties with twin on F1, with "
+
+
+def test_the_gaps_to_the_others_follow_a_tie():
+    said = leader(1, never=DummyClassifier(), **TWINS)
+    assert said.startswith("stump ties with twin on F1")
+    assert "never by 0." in said
+    assert "twin by" not in said
+
+
+@pytest.mark.parametrize(
+    ("rival", "lead"), [(CARTClassifier(1), "ties with rival for"), (DummyClassifier(), "has")]
+)
+def test_a_shared_mean_rank_is_said_to_be_shared(rival, lead):
+    said = leader(2, stump=CARTClassifier(1), rival=rival)
+    assert said.startswith(f"stump {lead} the best mean rank on F1 over 2 datasets")
