@@ -46,8 +46,10 @@ def test_the_terminal_and_the_report_name_the_positive_class_and_the_leader(run)
     assert "5-fold cross-validation 2 times" in run.said
     report = (run.out / "report.html").read_text(encoding="utf-8")
     assert "The positive class is &#39;&gt;50K&#39;" in report
-    assert "leads on F1" in report
-    assert "leads on F1" in run.said
+    best = pd.read_csv(run.out / "leaderboard.csv").nlargest(1, "f1", keep="all")
+    assert best["algorithm"].tolist() == ["adaboost", "uscboost"]
+    assert "AdaBoost ties with USCBoost on F1" in report
+    assert "AdaBoost ties with USCBoost on F1" in run.said
     assert str(run.file.parent) not in report + (run.out / "run.json").read_text(encoding="utf-8")
 
 

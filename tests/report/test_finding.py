@@ -17,6 +17,10 @@ def test_a_tie_is_no_lead_and_has_no_gap():
     assert leader(1, **TWINS).rstrip("0123456789.") == "stump ties with twin on F1, with "
 
 
+def test_the_best_alone_leads():
+    assert leader(1, never=DummyClassifier(), stump=CARTClassifier(1)).startswith("stump leads on")
+
+
 def test_the_gaps_to_the_others_follow_a_tie():
     said = leader(1, never=DummyClassifier(), **TWINS)
     assert said.startswith("stump ties with twin on F1")
