@@ -224,7 +224,8 @@ def test_a_setting_given_as_a_flag_is_shown_how_settings_are_written(capsys, lin
     said = usage_error(capsys, line)
     assert "unrecognized arguments: --seed" in said
     assert own_flag in said
-    examples = re.findall(r"[a-z.]+=\w+", said.partition("KEY=VALUE, ")[2])
+    examples = re.findall(r"[a-z.]+=\w+", said.partition("KEY=VALUE, ")[2].splitlines()[0])
+    assert ("datasets.NAME" in said) == line.startswith("run")
     followed = Composer().compose(examples)
     assert (followed.seed, followed.cv.folds) == (1, 3)
 

@@ -100,7 +100,7 @@ def test_quiet_fits_are_not_mentioned(capsys):
 def write_leaky_table():
     table = pd.read_csv("t.csv")
     table.assign(refund=table["class"] * 50).to_csv("leaky.csv", index=False)
-    return "Warning: the label can be read from one column alone: refund"
+    return ": the label can be read from one column alone: refund"
 
 
 def entries(**files):
@@ -119,9 +119,18 @@ def opening(capsys, *overrides):
 def test_a_warning_about_the_data_stands_once_beside_the_leader(overrides, capsys):
     leak = write_leaky_table()
     for text in opening(capsys, *entries(mine="leaky.csv"), *overrides):
-        assert text.count(leak) == 1
-        assert "mine. Warning" not in text
+        assert re.findall(f"Warning(.*){leak}", text) == [""]
         assert "The target is" not in text
+
+
+def test_run_says_how_to_follow_the_advice_of_a_warning(capsys):
+    write_leaky_table()
+    assert "add --drop refund." in opening(capsys, *entries(mine="leaky.csv"))[0]
+    with pytest.raises(SystemExit):
+        main(["run", "--drop", "refund"])
+    example = capsys.readouterr().err.split()[-1].rstrip(".")
+    followed = example.replace("NAME", "mine").replace("=id", "=refund")
+    assert "Warning" not in opening(capsys, *entries(mine="leaky.csv"), followed)[0]
 
 
 @pytest.mark.parametrize(("leaky", "shown"), [(0, 0), (1, 1), (6, 6), (7, 6)])
@@ -129,5 +138,12 @@ def test_among_several_datasets_each_warning_names_its_own(leaky, shown, capsys)
     leak, keys = write_leaky_table(), [f"set{number}" for number in range(leaky)]
     files = entries(first="t.csv", **dict.fromkeys(keys, "leaky.csv"), last="t.csv")
     for text in opening(capsys, *files):
-        assert re.findall(rf"(\w+)\. {leak}", text) == keys[:shown]
+        assert re.findall(rf"Warning about (\w+){leak}", text) == keys[:shown]
         assert (f"has all {leaky} warnings" in text) == (leaky > shown)
+
+
+def test_among_several_datasets_those_with_times_are_named(capsys):
+    pd.read_csv("t.csv").drop(columns="year").to_csv("timeless.csv", index=False)
+    files = entries(plain="timeless.csv", dated="t.csv")
+    for text in opening(capsys, *files):
+        assert "times in dated (year). Shuffled folds train on the future" in text

@@ -100,6 +100,8 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     if "overrides" in arguments:
         if any(word.startswith("-") for word in rest):
             hint = "A setting that has no flag is written KEY=VALUE, as in seed=1 or cv.folds=3."
+            if "data" not in arguments:  # notes about a table name the flags of compare
+                hint += "\nFor a flag of compare, such as --drop id, write ++datasets.NAME.drop=id."
             arguments.refuse(f"{refusal}\n{hint}")
         arguments.overrides.extend(rest)
     elif rest:

@@ -6,6 +6,7 @@ from uscboost.analysis import sweeps
 from uscboost.analysis.scores import originals
 from uscboost.analysis.standing import Standing, gaps, standing
 from uscboost.bench.results import Results
+from uscboost.data.advice import few
 from uscboost.errors import cut_short
 from uscboost.report.answer import answer
 from uscboost.report.details import Details
@@ -41,14 +42,16 @@ def finding(results: Results, sections: Iterable[Section]) -> list[str]:
 
 def _about_the_data(results: Results) -> list[str]:
     """A leak or copied rows may be all that the scores show."""
+    titles = results.datasets.loc[originals(results.datasets), "title"]
+    if is_single(results):
+        return data_warnings(results, titles.index[0])
     found = [
-        note if is_single(results) else f"{results.datasets.loc[key, 'title']}. {note}"
-        for key in originals(results.datasets)
-        for note in data_warnings(results, key)
+        note.replace("Warning", f"Warning about {title}", 1)
+        for key, title in titles.items()
+        for note in data_warnings(results, str(key))
     ]
-    if is_single(results) or len(found) <= _MOST_NAMED:
-        return found
-    return [*found[:_MOST_NAMED], f"'Each dataset' in the report has all {len(found)} warnings."]
+    rest = f"'Each dataset' in the report has all {len(found)} warnings."
+    return [*found[:_MOST_NAMED], *[rest] * (len(found) > _MOST_NAMED)]
 
 
 def _failed_on_all_rows(results: Results) -> list[str]:
@@ -61,14 +64,17 @@ def _failed_on_all_rows(results: Results) -> list[str]:
 
 
 def _dates(results: Results) -> str:
-    entry = results.datasets.iloc[0]
-    shuffled = not entry["validation"] and "splitter" not in results.run["protocol"]
-    if not (is_single(results) and entry["dated"] and shuffled):
+    entries = results.datasets.loc[originals(results.datasets)].itertuples()
+    dated = [entry for entry in entries if entry.dated and not entry.validation]
+    if not dated or "splitter" in results.run["protocol"]:
         return ""
+    if is_single(results):
+        seen = f"The table seems to have times, in: {dated[0].dated}"
+    else:
+        seen = "There seem to be times in " + few([f"{e.title} ({e.dated})" for e in dated])
     return (
-        f"The table seems to have times, in: {entry['dated']}. Shuffled folds train on the future, "
-        "and flatter a model that is to predict it. If a column says when each row was recorded, "
-        "name it with --time (time= in Python)."
+        f"{seen}. Shuffled folds train on the future, and flatter a model that is to predict it. "
+        "If a column says when each row was recorded, name it with --time (time= in Python)."
     )
 
 
