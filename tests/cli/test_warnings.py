@@ -147,3 +147,11 @@ def test_among_several_datasets_those_with_times_are_named(capsys):
     files = entries(plain="timeless.csv", dated="t.csv")
     for text in opening(capsys, *files):
         assert "times in dated (year). Shuffled folds train on the future" in text
+
+
+def test_a_second_column_of_times_is_not_named_once_the_first_orders_the_folds(capsys):
+    table = pd.read_csv("t.csv")
+    table.assign(sent="2024-01-" + (table.index % 19 + 10).astype(str)).to_csv("t.csv", index=False)
+    for flags, named in [("cv.folds=2 cv.repeats=1", True), ("--time year cv.folds=1", False)]:
+        warned(f"algorithms=[cart] {flags}")
+        assert ("sent. Shuffled folds train" in capsys.readouterr().out) == named
