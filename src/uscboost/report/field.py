@@ -56,15 +56,15 @@ def _by_imbalance(results: Results, board: pd.DataFrame) -> Table:
 def _finding(results: Results, board: pd.DataFrame) -> str:
     if len(board) < 2:
         return ""
-    titles, leads, leaders = results.algorithms["title"], [], set()
+    titles, leads, always = results.algorithms["title"], [], set(board.index)
     for metric in quality(results):
         if state := standing(results, metric):
-            leaders.add(state.leader)
-            leads.append(
-                f"{titles[state.leader]} on {results.metric_titles[metric]} (mean {state.mean:.3f})"
-            )
-    verdict = "One algorithm ranks first on" if len(leaders) == 1 else "No algorithm ranks first on"
-    text = f"{verdict} all three measures of quality: first are {listing(leads)}."
+            always &= {state.leader, *state.tied}
+            tie = f", tied with {listing(titles[state.tied])}" if state.tied else ""
+            name = results.metric_titles[metric]
+            leads.append(f"{titles[state.leader]} on {name} (mean {state.mean:.3f}{tie})")
+    who = {0: "No algorithm ranks", 1: "One algorithm ranks"}.get(len(always), "Several rank")
+    text = f"{who} first on all three measures of quality: first are {listing(leads)}."
     times = 1000 * board["fit_seconds"]
     if times.hasnans:
         return text
