@@ -1,4 +1,4 @@
-"""What a fit warns of reaches the results, the page and the terminal."""
+"""Warnings, from fits and about the data, reach the results, the page and the terminal."""
 
 import html
 import re
